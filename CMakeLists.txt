@@ -14,7 +14,7 @@ option(APSP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer
 option(APSP_FUZZ "Build the libFuzzer programs, with Clang" OFF)
 
 include(cmake/Toolchain.cmake)
-include(cmake/Rooms.cmake)
+include(cmake/Layers.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(engine)

@@ -8,9 +8,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "engine/graph_data.h"
-#include "engine/monitor.h"
-#include "engine/value_type.h"
+#include "engine/graph/graph_data.h"
+#include "engine/runtime/monitor.h"
+#include "engine/runtime/value_type.h"
 #include "score.h"
 #include "support/families.h"
 

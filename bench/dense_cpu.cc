@@ -81,13 +81,13 @@ struct Race {
 /// machine whose speed drifts treats both alike.
 template <class T>
 Race race_ceiling(int threads, const auto& reset, const auto& work) {
-  using Lane = std::conditional_t<sizeof(T) == 2, std::uint16_t, T>;
+  using Length = std::conditional_t<sizeof(T) == 2, std::uint16_t, T>;
   Race best;
   const double end = omp_get_wtime() + 0.3;
   for (int turn = 0; turn < 4 || omp_get_wtime() < end; ++turn) {
     const double seconds = seconds_of(reset, work);
     best.seconds = std::min(best.seconds, seconds);
-    best.ceiling = std::max(best.ceiling, cpu_ceiling<Lane>(cpu::simd_bytes(), threads, seconds));
+    best.ceiling = std::max(best.ceiling, cpu_ceiling<Length>(cpu::simd_bytes(), threads, seconds));
   }
   return best;
 }
@@ -119,9 +119,9 @@ std::vector<double> dijkstra(View<T> weights, size_t source) {
 }
 
 template <class T>
-class LaneBenchmark {
+class LengthBenchmark {
  public:
-  LaneBenchmark(std::string type, const Settings& settings)
+  LengthBenchmark(std::string type, const Settings& settings)
       : type_(std::move(type)), settings_(settings) {}
 
   void run() {
@@ -147,7 +147,8 @@ class LaneBenchmark {
     return fmt::format("{}, n = {}, {}", type_, n, cpu::simd_name());
   }
 
-  static void score_share(const std::string& work, double relaxations, Race race, Target target) {
+  static void score_fraction(const std::string& work, double relaxations, Race race,
+                             Target target) {
     const double rate = relaxations / race.seconds;
     score(work, race.seconds, fmt::format("the ceiling, {} G/s", rounded(race.ceiling / 1e9)),
           100 * rate / race.ceiling, " %", fmt::format(", {} G/s", rounded(rate / 1e9)), target);
@@ -170,7 +171,7 @@ class LaneBenchmark {
     }
     Target target;
     if (n == 4096 && cpu::simd_bytes() >= 32) target.least = cpu::simd_bytes() == 64 ? 75 : 70;
-    score_share(title(n), 1.0 * n * n * n, race, target);
+    score_fraction(title(n), 1.0 * n * n * n, race, target);
   }
 
   void against_boost(size_t n) {
@@ -237,8 +238,8 @@ class LaneBenchmark {
       }
       check_row(i, c.view.row(i), row, kColumns);
     }
-    score_share(fmt::format("{}, product of {} × {} × {}", type_, kRows, kColumns, depth),
-                1.0 * kRows * kColumns * depth, race, {});
+    score_fraction(fmt::format("{}, product of {} × {} × {}", type_, kRows, kColumns, depth),
+                   1.0 * kRows * kColumns * depth, race, {});
   }
 
   std::string type_;
@@ -246,11 +247,11 @@ class LaneBenchmark {
 };
 
 void run_all(const Settings& settings) {
-  LaneBenchmark<std::int16_t>("i16", settings).run();
-  LaneBenchmark<std::int32_t>("i32", settings).run();
-  LaneBenchmark<std::int64_t>("i64", settings).run();
-  LaneBenchmark<float>("f32", settings).run();
-  LaneBenchmark<double>("f64", settings).run();
+  LengthBenchmark<std::int16_t>("i16", settings).run();
+  LengthBenchmark<std::int32_t>("i32", settings).run();
+  LengthBenchmark<std::int64_t>("i64", settings).run();
+  LengthBenchmark<float>("f32", settings).run();
+  LengthBenchmark<double>("f64", settings).run();
 }
 
 }  // namespace

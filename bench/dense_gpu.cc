@@ -18,8 +18,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/monitor.h"
-#include "engine/value_type.h"
+#include "engine/runtime/monitor.h"
+#include "engine/runtime/value_type.h"
 #include "kernels/cpu/parallel.h"
 #include "kernels/cuda/array.h"
 #include "kernels/cuda/device.h"

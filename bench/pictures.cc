@@ -9,8 +9,8 @@
 #include <cmath>
 #include <functional>
 
-#include "engine/monitor.h"
-#include "engine/value_type.h"
+#include "engine/runtime/monitor.h"
+#include "engine/runtime/value_type.h"
 #include "score.h"
 #include "workloads.h"
 

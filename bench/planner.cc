@@ -7,7 +7,7 @@
 #include <apsp/solve.h>
 #include <fmt/core.h>
 
-#include "engine/monitor.h"
+#include "engine/runtime/monitor.h"
 #include "score.h"
 #include "workloads.h"
 

@@ -8,7 +8,7 @@
 #include <fstream>
 #include <random>
 
-#include "engine/monitor.h"
+#include "engine/runtime/monitor.h"
 
 namespace {
 

@@ -8,7 +8,7 @@
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
 
-#include "engine/monitor.h"
+#include "engine/runtime/monitor.h"
 #include "score.h"
 #include "workloads.h"
 
@@ -56,7 +56,7 @@ class Peer {
 #pragma omp for schedule(dynamic)
       for (std::size_t i = 0; i < samples; ++i) search(static_cast<Vertex>(i * n / samples), row);
     }
-    return watch.seconds() / share(samples, n);
+    return watch.seconds() / fraction(samples, n);
   }
 
  private:

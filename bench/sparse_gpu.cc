@@ -5,9 +5,9 @@
 #include <apsp/solve.h>
 #include <fmt/core.h>
 
-#include "engine/monitor.h"
-#include "engine/reduction.h"
-#include "engine/value_type.h"
+#include "engine/runtime/monitor.h"
+#include "engine/runtime/value_type.h"
+#include "engine/table/reduction.h"
 #include "kernels/cpu/parallel.h"
 #include "kernels/cuda/device.h"
 #include "score.h"
@@ -24,7 +24,7 @@ const std::map<std::string, double> kTargetSeconds{{"NewYork", 0.6}, {"grid-1000
 /// When each stage ended.
 struct Timeline {
   double prepared = 0;
-  double eliminated = 0;
+  double contracted = 0;
   double planned = 0;
   double solved = kNoPath<double>;
 };
@@ -35,9 +35,9 @@ void check_rows(const Graph& graph, const Reduction& found) {
     const auto source = static_cast<Vertex>(sample * (graph.vertices() - 1) / (kSampledRows - 1));
     std::vector<test::Exact> row = oracle.row(source);
     std::erase(row, kNoPath<test::Exact>);
-    const LineFigures& line = found.lines[source];
-    const auto farthest = number_as<test::Exact>(line.farthest.value_or(Number()));
-    if (line.reached + 1 != row.size() ||
+    const RowFigures& figures = found.rows[source];
+    const auto farthest = number_as<test::Exact>(figures.farthest.value_or(Number()));
+    if (figures.reached + 1 != row.size() ||
         std::abs(farthest - std::ranges::max(row)) > 1e-12 * farthest) {
       throw Error(fmt::format("the figures of row {} differ from Boost's", source));
     }
@@ -48,7 +48,7 @@ Timeline summarise(const std::string& name, const Graph& graph, bool checked) {
   Timeline ends;
   const Stopwatch watch;
   const auto progress = [&](std::string_view stage, double) {
-    if (stage == "eliminating") ends.eliminated = watch.seconds();
+    if (stage == "contracting") ends.contracted = watch.seconds();
   };
   const auto log = [&](std::string_view) {
     if (ends.prepared == 0) ends.prepared = watch.seconds();
@@ -77,9 +77,9 @@ void measure(const std::string& name, const Graph& graph) {
   }
   const auto target = kTargetSeconds.find(name);
   takes(name + ", summary", best.solved,
-        fmt::format("of which prepare {}, eliminate {}, lay out {}, GPU {}",
-                    duration(best.prepared), duration(best.eliminated - best.prepared),
-                    duration(best.planned - best.eliminated), duration(best.solved - best.planned)),
+        fmt::format("of which prepare {}, contract {}, lay out {}, GPU {}", duration(best.prepared),
+                    duration(best.contracted - best.prepared),
+                    duration(best.planned - best.contracted), duration(best.solved - best.planned)),
         target == kTargetSeconds.end() ? std::nullopt : std::optional(target->second));
 }
 

@@ -12,8 +12,8 @@
 #include <filesystem>
 #include <string>
 
-#include "engine/memory.h"
-#include "engine/reduction.h"
+#include "engine/runtime/memory.h"
+#include "engine/table/reduction.h"
 #include "io/generate.h"
 #include "io/output/graph_writers.h"
 #include "kernels/cpu/parallel.h"
@@ -44,13 +44,14 @@ struct Measured {
 };
 
 Measured measure(const Graph& graph, Device device, Control control) {
-  control.log = [](std::string_view line) {
-    if (line.starts_with("chose") || line.starts_with("tiles")) fmt::print(stderr, "{}\n", line);
+  control.log = [](std::string_view figures) {
+    if (figures.starts_with("chose") || figures.starts_with("tiles"))
+      fmt::print(stderr, "{}\n", figures);
   };
   Solver solver(graph, {.device = device, .method = Method::kDense, .control = control});
   Measured measured{};
-  for (const LineFigures& line : reduce_rows(solver, {.sums = true}).lines)
-    measured.sums.push_back(line.scaled_sum);
+  for (const RowFigures& figures : reduce_rows(solver, {.sums = true}).rows)
+    measured.sums.push_back(figures.scaled_sum);
   measured.seconds = solver.timings().solve;
   return measured;
 }

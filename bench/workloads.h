@@ -7,7 +7,7 @@
 #include <map>
 #include <string>
 
-#include "engine/arc_reader.h"
+#include "engine/graph/arc_reader.h"
 #include "io/generate.h"
 
 namespace apsp::bench {

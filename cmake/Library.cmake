@@ -1,12 +1,12 @@
-# apsp::apsp, the library that other projects link: the rooms' objects as one shared library. It
+# apsp::apsp, the library that other projects link: the layers' objects as one shared library. It
 # hands on the public headers and C++20, and none of our flags, private headers or dependencies.
-set(library_rooms apsp_kernels apsp_engine apsp_io apsp_analytics)
+set(library_layers apsp_kernels apsp_engine apsp_io apsp_analytics)
 
 add_library(apsp_library SHARED)
 add_library(apsp::apsp ALIAS apsp_library)
-foreach(room ${library_rooms})
-  target_sources(apsp_library PRIVATE $<TARGET_OBJECTS:${room}>)
-  get_target_property(folder ${room} SOURCE_DIR)
+foreach(layer ${library_layers})
+  target_sources(apsp_library PRIVATE $<TARGET_OBJECTS:${layer}>)
+  get_target_property(folder ${layer} SOURCE_DIR)
   list(APPEND APSP_PUBLIC_HEADERS ${folder}/include/)
   target_include_directories(apsp_library SYSTEM INTERFACE $<BUILD_INTERFACE:${folder}/include>)
 endforeach()

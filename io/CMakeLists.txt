@@ -1,4 +1,4 @@
-apsp_room(io *.cc formats/*.cc input/*.cc output/*.cc result/*.cc)
+apsp_layer(io *.cc formats/*.cc input/*.cc output/*.cc result/*.cc)
 target_link_libraries(apsp_io PUBLIC apsp_engine)
 
 find_package(ZLIB REQUIRED)

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-#include "kernels/lane.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::io {
 namespace {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/memory.h"
+#include "engine/api/runtime.h"
 #include "io/input/heading.h"
 
 namespace apsp::io {

@@ -4,10 +4,8 @@
 
 #include <algorithm>
 
-#include "engine/components.h"
-#include "engine/graph_data.h"
-#include "engine/memory.h"
-#include "engine/monitor.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 #include "io/formats/formats.h"
 #include "io/formats/input.h"
 #include "io/label_list.h"
@@ -39,7 +37,7 @@ Graph read_format(Input& input) {
   } catch (const InputError&) {
     // Damage to a compressed stream garbles lines before its checksum fails, and is the true cause.
     constexpr std::size_t kWorthUnpacking = 32 << 20;
-    if (input.bytes.decoded() && input.bytes.share_read() > 0) input.bytes.skip(kWorthUnpacking);
+    if (input.bytes.decoded() && input.bytes.fraction_read() > 0) input.bytes.skip(kWorthUnpacking);
     throw;
   }
 }

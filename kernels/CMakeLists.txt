@@ -1,6 +1,6 @@
 find_package(hwy REQUIRED)
 
-apsp_room(kernels cpu/*.cc)
+apsp_layer(kernels cpu/*.cc)
 target_link_libraries(apsp_kernels PUBLIC OpenMP::OpenMP_CXX fmt::fmt PRIVATE hwy::hwy)
 # These targets have no instruction that the kernels use and their neighbours lack.
 target_compile_definitions(apsp_kernels PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")

@@ -1,4 +1,4 @@
-// The arithmetic, for both back ends, that takes a caller's entries to lanes and back.
+// The arithmetic, for both back ends, that takes a caller's entries to lengths and back.
 #pragma once
 
 #include <bit>
@@ -9,7 +9,8 @@
 /// Expands X once for each type that a caller's matrix may have.
 #define APSP_FOR_EACH_ENTRY(X) X(std::int32_t) X(std::int64_t) X(float) X(double)
 
-/// Expands X(entry, lane) for each lane that is faster than its entries, and exact for whole ones.
+/// Expands X(entry, length type) for each length type that is faster than its entries, and exact
+/// for whole ones.
 #define APSP_FOR_EACH_NARROWING(X) \
   X(std::int32_t, std::int16_t)    \
   X(std::int64_t, std::int16_t)    \
@@ -66,17 +67,17 @@ constexpr To recast(From value) {
 }
 
 /// A weight made non-negative by `shift`, its tail's potential less its head's.
-template <class Lane, class T>
-constexpr Lane reduce_weight(T weight, Wide<T> shift) {
-  if (weight == kNoPath<T>) return kNoPath<Lane>;
+template <class Length, class T>
+constexpr Length reduce_weight(T weight, Wide<T> shift) {
+  if (weight == kNoPath<T>) return kNoPath<Length>;
   const Wide<T> reduced = weight + shift;
-  return static_cast<Lane>(reduced > 0 ? reduced : 0);  // Rounding may leave it just below.
+  return static_cast<Length>(reduced > 0 ? reduced : 0);  // Rounding may leave it just below.
 }
 
 /// Sets `entry` to the true distance, given the same shift. False if T cannot hold that.
-template <class T, class Lane>
-constexpr bool restore_distance(Lane reduced, Wide<T> shift, T& entry) {
-  if (reduced == kNoPath<Lane>) {
+template <class T, class Length>
+constexpr bool restore_distance(Length reduced, Wide<T> shift, T& entry) {
+  if (reduced == kNoPath<Length>) {
     entry = kNoPath<T>;
     return true;
   }

@@ -9,7 +9,7 @@
 
 namespace apsp {
 
-/// Some distances of the lane type T: fewer than 2^32, so that the sum cannot overflow.
+/// Some distances of the length type T: fewer than 2^32, so that the sum cannot overflow.
 template <class T>
 struct PixelPart {
   std::conditional_t<std::is_same_v<T, std::int64_t>, Int128, Wide<T>> sum = 0;
@@ -91,24 +91,6 @@ class PixelSum {
   std::int64_t digits_[3] = {};
   std::uint64_t place_ : 8 = 0;
   std::uint64_t count_ : 56 = 0;
-};
-
-/// The indices of a list of group numbers, sorted by group and then by index.
-struct Groups {
-  std::vector<std::uint32_t> first;  ///< Group g is members[first[g]] to members[first[g + 1]].
-  std::vector<std::uint32_t> members;
-
-  Groups(std::span<const std::uint32_t> group_of, std::size_t count)
-      : first(count + 2), members(group_of.size()) {
-    for (const std::uint32_t group : group_of) ++first[group + 2];
-    for (std::size_t g = 2; g < first.size(); ++g) first[g] += first[g - 1];
-    for (std::uint32_t i = 0; i < members.size(); ++i) members[first[group_of[i] + 1]++] = i;
-    first.pop_back();
-  }
-
-  std::span<const std::uint32_t> operator[](std::size_t group) const {
-    return {members.data() + first[group], members.data() + first[group + 1]};
-  }
 };
 
 }  // namespace apsp

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp {
 

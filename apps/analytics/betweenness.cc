@@ -7,11 +7,9 @@
 #include <random>
 
 #include "analytics/figures.h"
-#include "engine/arc_reader.h"
-#include "engine/memory.h"
-#include "engine/monitor.h"
-#include "engine/rows.h"
-#include "engine/value_type.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 
 namespace apsp {
 namespace {
@@ -113,7 +111,7 @@ void scale_up(Centrality& centrality, std::size_t drawn, std::size_t count) {
   if (drawn == count) return;
   centrality.samples = drawn;
   for (std::optional<Number>& value : centrality.values) {
-    if (value) value = number_as<double>(*value) / share(drawn, count);
+    if (value) value = number_as<double>(*value) / fraction(drawn, count);
   }
 }
 

@@ -6,20 +6,20 @@
 #include <numeric>
 
 #include "analytics/figures.h"
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 #include "io/text.h"
 
 namespace apsp {
 namespace {
 
-/// `others` is the number of different vertices that the line has entries for.
-std::optional<Number> value_of(Measure measure, const LineFigures& line, double others) {
-  if (measure == Measure::kEccentricity) return line.farthest;
-  if (number_as<double>(line.least) < 0) return std::nullopt;
-  if (line.reached == 0) return 0.0;
-  if (measure == Measure::kHarmonic) return line.inverse_sum / others;
-  const auto reached = static_cast<double>(line.reached);
-  return line.sum > 0 ? reached / others * (reached / line.sum) : 0.0;
+/// `others` is the number of different vertices that the figures has entries for.
+std::optional<Number> value_of(Measure measure, const RowFigures& figures, double others) {
+  if (measure == Measure::kEccentricity) return figures.farthest;
+  if (number_as<double>(figures.least) < 0) return std::nullopt;
+  if (figures.reached == 0) return 0.0;
+  if (measure == Measure::kHarmonic) return figures.inverse_sum / others;
+  const auto reached = static_cast<double>(figures.reached);
+  return figures.sum > 0 ? reached / others * (reached / figures.sum) : 0.0;
 }
 
 }  // namespace
@@ -53,8 +53,8 @@ void add_needs(Measure measure, ReductionRequest& request) {
   request.inverse_sums |= measure == Measure::kHarmonic;
 }
 
-Centrality from_lines(Measure measure, const Description& table, Direction direction,
-                      const Reduction& reduction) {
+Centrality from_rows(Measure measure, const Description& table, Direction direction,
+                     const Reduction& reduction) {
   const bool outgoing = direction == Direction::kOut;
   const std::vector<Vertex>& across = outgoing ? table.columns : table.rows;
   std::vector<bool> is_across(table.graph.vertices());
@@ -63,7 +63,7 @@ Centrality from_lines(Measure measure, const Description& table, Direction direc
   Centrality centrality{.measure = measure, .vertices = outgoing ? table.rows : table.columns};
   for (std::size_t i = 0; i < centrality.vertices.size(); ++i) {
     const std::size_t others = across.size() - (is_across[centrality.vertices[i]] ? 1 : 0);
-    centrality.values.push_back(value_of(measure, reduction.lines[i], static_cast<double>(others)));
+    centrality.values.push_back(value_of(measure, reduction.rows[i], static_cast<double>(others)));
   }
   return centrality;
 }

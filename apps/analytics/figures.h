@@ -4,8 +4,7 @@
 #include <apsp/centrality.h>
 #include <apsp/stats.h>
 
-#include "engine/loads.h"
-#include "engine/reduction.h"
+#include "engine/api/table.h"
 
 namespace apsp {
 
@@ -38,8 +37,8 @@ constexpr bool is_betweenness(Measure measure) {
 
 /// For the measures that are not betweenness.
 void add_needs(Measure measure, ReductionRequest& request);
-Centrality from_lines(Measure measure, const Description& table, Direction direction,
-                      const Reduction& reduction);
+Centrality from_rows(Measure measure, const Description& table, Direction direction,
+                     const Reduction& reduction);
 
 /// For those that are: the rows, out of `count`, to count paths from.
 std::vector<Vertex> drawn_rows(std::size_t count, const CentralityOptions& options);

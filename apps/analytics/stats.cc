@@ -7,9 +7,8 @@
 #include <utility>
 
 #include "analytics/figures.h"
-#include "engine/components.h"
-#include "engine/decimals.h"
-#include "engine/value_type.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 
 namespace apsp {
 namespace {
@@ -36,12 +35,12 @@ void add_sums(Stats& stats, const Description& table, const Reduction& reduction
   long double sum = 0;
   long double inverse_sum = 0;
   bool negative = false;
-  for (const LineFigures& line : reduction.lines) {
-    include(summary, line);
-    scaled_sum += line.scaled_sum;
-    sum += line.sum;
-    inverse_sum += line.inverse_sum;
-    negative |= number_as<double>(line.least) < 0;
+  for (const RowFigures& figures : reduction.rows) {
+    include(summary, figures);
+    scaled_sum += figures.scaled_sum;
+    sum += figures.sum;
+    inverse_sum += figures.inverse_sum;
+    negative |= number_as<double>(figures.least) < 0;
   }
   if (table.decimals) {
     stats.exact_distance_sum = decimal_digits(scaled_sum, *table.decimals);
@@ -58,8 +57,8 @@ void add_sums(Stats& stats, const Description& table, const Reduction& reduction
 
 std::array<Vertex, 2> diameter_ends(RowSource& rows, const Reduction& reduction) {
   const Description& table = rows.description();
-  const Vertex row = std::ranges::max_element(reduction.lines, {}, &LineFigures::farthest) -
-                     reduction.lines.begin();
+  const Vertex row =
+      std::ranges::max_element(reduction.rows, {}, &RowFigures::farthest) - reduction.rows.begin();
   const DenseMatrix distances(table.type, 1, table.columns.size());
   rows.read_rows({&row, 1}, distances);
   std::optional<Number> farthest;
@@ -87,8 +86,8 @@ void find_center(Stats& stats, const Description& table, const Reduction& reduct
   const bool everywhere = component.size() == table.graph.vertices();
   std::vector<std::pair<Number, Vertex>> eccentricities;
   for (std::size_t i = 0; i < table.rows.size(); ++i) {
-    const LineFigures& line = reduction.lines[i];
-    const std::optional<Number>& farthest = everywhere ? line.farthest : line.farthest_within;
+    const RowFigures& figures = reduction.rows[i];
+    const std::optional<Number>& farthest = everywhere ? figures.farthest : figures.farthest_within;
     if (farthest && std::ranges::binary_search(component, table.rows[i])) {
       eccentricities.emplace_back(*farthest, table.rows[i]);
     }

@@ -5,20 +5,20 @@
 #include <algorithm>
 
 #include "analytics/figures.h"
-#include "engine/block_reducer.h"
+#include "engine/api/table.h"
 
 namespace apsp {
 namespace {
 
 /// A reduction that is taken at most once, and only if it is wanted.
-struct SharedPass {
+struct CommonPass {
   ReductionRequest request;
   bool wanted = false;
   std::optional<Reduction> reduction = {};
 };
 
 /// Counts paths, and lets `pass` see the same rows if it can.
-Loads count_paths(RowSource& rows, LoadRequest request, SharedPass& pass) {
+Loads count_paths(RowSource& rows, LoadRequest request, CommonPass& pass) {
   std::unique_ptr<BlockReducer> reducer;
   // A GPU reduces the rows again in less time than the host takes to look at them.
   if (pass.wanted && rows.description().device == Device::kCpu) {
@@ -39,14 +39,14 @@ Findings survey(RowSource& rows, const Questions& questions) {
   const bool symmetric = !table.graph.directed() && table.rows == table.columns;
 
   Findings findings;
-  SharedPass outgoing{{}, questions.stats};
-  SharedPass incoming{{.incoming = true}};
-  SharedPass& lines = direction == Direction::kIn && !symmetric ? incoming : outgoing;
+  CommonPass outgoing{{}, questions.stats};
+  CommonPass incoming{{.incoming = true}};
+  CommonPass& judged = direction == Direction::kIn && !symmetric ? incoming : outgoing;
   if (questions.stats) findings.stats = begin_stats(table, outgoing.request);
   for (const Measure measure : measures) {
     if (is_betweenness(measure)) continue;
-    lines.wanted = true;
-    add_needs(measure, lines.request);
+    judged.wanted = true;
+    add_needs(measure, judged.request);
   }
 
   LoadRequest paths{.arcs = std::ranges::count(measures, Measure::kEdgeBetweenness) > 0};
@@ -55,7 +55,7 @@ Findings survey(RowSource& rows, const Questions& questions) {
     paths.rows = drawn_rows(table.rows.size(), questions.options);
     loads = count_paths(rows, paths, incoming.wanted ? incoming : outgoing);
   }
-  for (SharedPass* pass : {&outgoing, &incoming}) {
+  for (CommonPass* pass : {&outgoing, &incoming}) {
     if (pass->wanted && !pass->reduction) pass->reduction = reduce_rows(rows, pass->request);
   }
 
@@ -63,7 +63,7 @@ Findings survey(RowSource& rows, const Questions& questions) {
   for (const Measure measure : measures) {
     findings.centralities.push_back(
         is_betweenness(measure) ? from_loads(measure, rows, paths, loads)
-                                : from_lines(measure, table, direction, lines.reduction.value()));
+                                : from_rows(measure, table, direction, judged.reduction.value()));
   }
   return findings;
 }

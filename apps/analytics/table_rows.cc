@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/graph_data.h"
-#include "engine/monitor.h"
-#include "engine/value_type.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 
 namespace apsp {
 
@@ -24,7 +23,7 @@ void visit_rows(RowSource& source, std::span<const Vertex> rows, std::string_vie
     const DenseMatrix block = buffer.slice(0, std::min(buffer.rows(), rows.size() - first));
     source.read_rows(rows.subspan(first, block.rows()), block);
     visit(first, block);
-    report(source.control(), stage, share(first + block.rows(), rows.size()));
+    report(source.control(), stage, fraction(first + block.rows(), rows.size()));
   }
 }
 

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 #include "io/text.h"
 
 namespace apsp::cli {

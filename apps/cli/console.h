@@ -5,7 +5,7 @@
 
 #include "cli/json.h"
 #include "cli/progress_bar.h"
-#include "engine/monitor.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::cli {
 

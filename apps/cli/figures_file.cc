@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 #include "io/output/number_text.h"
 
 namespace apsp::cli {

@@ -7,8 +7,7 @@
 #include <cmath>
 #include <filesystem>
 
-#include "engine/option_names.h"
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 #include "io/input/number.h"
 #include "io/text.h"
 

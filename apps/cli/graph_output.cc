@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 #include "io/output/graph_writers.h"
 
 namespace apsp::cli {

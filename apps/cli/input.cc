@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/failure.h"
-#include "engine/solver_state.h"
+#include "engine/api/solver.h"
 #include "io/label_list.h"
 #include "io/result/saved_result.h"
 
@@ -100,12 +100,12 @@ void Input::solve_instead(Graph graph) {
 RowSource& Input::rows(Checkpoint* checkpoint) {
   if (solver_) return *solver_;
   if (!saved_) {
-    const Brief brief{.device = options_.device,
-                      .method = options_.method,
-                      .counted_rows = counted_rows_,
-                      .team = &session_.team(),
-                      .checkpoint = checkpoint};
-    return solver_.emplace(make_solver(graph_, options_, brief));
+    const PlanRequest asked{.device = options_.device,
+                            .method = options_.method,
+                            .question = {.counted_rows = counted_rows_},
+                            .team = &session_.team(),
+                            .checkpoint = checkpoint};
+    return solver_.emplace(make_solver(graph_, options_, asked));
   }
   if (!options_.from && !options_.to && !options_.cutoff) return *saved_;
   return part_ ? *part_ : part_.emplace(*saved_, options_);

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "engine/option_names.h"
+#include "engine/api/runtime.h"
 #include "io/formats/formats.h"
 #include "io/input/missing_value.h"
 #include "io/text.h"

@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 
 #include "analytics/figures.h"
-#include "engine/memory.h"
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 #include "io/text.h"
 
 namespace apsp::cli {

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "cli/text_table.h"
-#include "engine/components.h"
-#include "engine/value_type.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 #include "io/output/csv.h"
 
 namespace apsp::cli {
@@ -138,7 +138,7 @@ std::string ranking_text(const Centrality& centrality, std::size_t top,
     shares.push_back(normalized(centrality, i));
   }
   const std::vector<std::string> value_cells = aligned_cells(values);
-  const std::vector<std::string> share_cells = aligned_cells(shares);
+  const std::vector<std::string> fraction_cells = aligned_cells(shares);
 
   TextTable table(of_edges(centrality) ? "<<>>" : "<>>");
   const auto add = [&](std::vector<std::string> cells) {
@@ -152,7 +152,7 @@ std::string ranking_text(const Centrality& centrality, std::size_t top,
     const std::size_t i = ranking[k];
     add({labels[centrality.vertices[i]], of_edges(centrality) ? labels[centrality.heads[i]] : "",
          eccentric && values[k] ? distance_cell(distances.type, values[k]) : value_cells[k],
-         share_cells[k]});
+         fraction_cells[k]});
   }
   std::string text = table.text();
   if (top < centrality.values.size()) {

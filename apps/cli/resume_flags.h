@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/overview.h"
-#include "engine/checkpoint.h"
+#include "engine/api/solver.h"
 
 namespace apsp::cli {
 

@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "engine/memory.h"
-#include "engine/team.h"
+#include "engine/api/runtime.h"
 #include "io/text.h"
 
 namespace apsp::cli {

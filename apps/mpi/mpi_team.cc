@@ -19,18 +19,18 @@ MpiTeam::~MpiTeam() {
   });
 }
 
-Team::Wait MpiTeam::broadcast(int root, const Parcel& parcel) {
+Team::Wait MpiTeam::broadcast(int root, const Message& message) {
   if (root == rank()) {
-    traffic_.sent_bytes += parcel.size * (size() - 1);
+    traffic_.sent_bytes += message.size * (size() - 1);
   } else {
-    traffic_.received_bytes += parcel.size;
+    traffic_.received_bytes += message.size;
   }
-  return world_.start(parcel, [&](void* bytes, int count, MPI_Request* request) {
+  return world_.start(message, [&](void* bytes, int count, MPI_Request* request) {
     return MPI_Ibcast(bytes, count, MPI_BYTE, root, ranks_, request);
   });
 }
 
-void MpiTeam::pass(const Parcel& out, int to, const Parcel& in, int from) {
+void MpiTeam::pass(const Message& out, int to, const Message& in, int from) {
   traffic_.sent_bytes += out.size;
   traffic_.received_bytes += in.size;
   const Wait arrive = world_.start(in, [&](void* bytes, int count, MPI_Request* request) {
@@ -43,7 +43,7 @@ void MpiTeam::pass(const Parcel& out, int to, const Parcel& in, int from) {
 }
 
 void MpiTeam::meet() {
-  world_.start(Parcel(0),
+  world_.start(Message(0),
                [&](void*, int, MPI_Request* request) { return MPI_Ibarrier(ranks_, request); })();
 }
 

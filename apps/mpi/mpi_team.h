@@ -19,8 +19,8 @@ class MpiTeam final : public Team {
   MpiTeam& operator=(const MpiTeam&) = delete;
   ~MpiTeam() override;
 
-  Wait broadcast(int root, const Parcel& parcel) override;
-  void pass(const Parcel& out, int to, const Parcel& in, int from) override;
+  Wait broadcast(int root, const Message& message) override;
+  void pass(const Message& out, int to, const Message& in, int from) override;
   std::unique_ptr<Team> split(int group) override;
 
   /// The ranks on this one's machine.

@@ -8,8 +8,8 @@
 #include <fstream>
 #include <set>
 
-#include "engine/gpu.h"
-#include "engine/memory.h"
+#include "engine/api/runtime.h"
+#include "engine/api/solver.h"
 
 namespace apsp::mpi {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <apsp/options.h>
 
-#include "engine/team.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::mpi {
 

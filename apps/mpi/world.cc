@@ -35,7 +35,7 @@ void pause_after(double seconds) {
 
 World::World(cli::Console& console, std::stop_source stop)
     : console_(console), stop_(std::move(stop)) {
-  // Open MPI would add a page of its own to our one message.
+  // Open MPI would add a page of its own to our one request.
   ::setenv("OMPI_MCA_orte_execute_quiet", "1", 0);
   int level = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &level);
@@ -55,33 +55,33 @@ void World::call(const std::function<int()>& call) {
   check_status(call());
 }
 
-Team::Wait World::start(const Parcel& parcel,
+Team::Wait World::start(const Message& message,
                         const std::function<int(void*, int, MPI_Request*)>& start) {
   const std::lock_guard lock(mutex_);
-  const auto message = unfinished_.emplace_back(std::make_shared<Message>(Message{parcel}));
+  const auto request = unfinished_.emplace_back(std::make_shared<Request>(Request{message}));
   std::size_t at = 0;
-  do {  // even an empty message is a meeting
-    const std::size_t count = std::min(kPieceBytes, parcel.size - at);
+  do {  // even an empty request is a meeting
+    const std::size_t count = std::min(kPieceBytes, message.size - at);
     check_status(
-        start(parcel.data.get() + at, static_cast<int>(count), &message->requests.emplace_back()));
+        start(message.data.get() + at, static_cast<int>(count), &request->requests.emplace_back()));
     at += count;
-  } while (at < parcel.size);
-  return [this, message] {
-    for (const Stopwatch waited; !has_ended(*message); pause_after(waited.seconds())) {
+  } while (at < message.size);
+  return [this, request] {
+    for (const Stopwatch waited; !has_ended(*request); pause_after(waited.seconds())) {
       if (stop_.stop_requested()) throw Interrupted();
     }
   };
 }
 
-bool World::has_ended(Message& message) {
+bool World::has_ended(Request& request) {
   const std::lock_guard lock(mutex_);
-  if (message.done) return true;
+  if (request.done) return true;
   int ended = 0;
-  check_status(MPI_Testall(static_cast<int>(message.requests.size()), message.requests.data(),
+  check_status(MPI_Testall(static_cast<int>(request.requests.size()), request.requests.data(),
                            &ended, MPI_STATUSES_IGNORE));
-  message.done = ended != 0;
-  if (message.done) unfinished_.remove_if([](const auto& other) { return other->done; });
-  return message.done;
+  request.done = ended != 0;
+  if (request.done) unfinished_.remove_if([](const auto& other) { return other->done; });
+  return request.done;
 }
 
 void World::watch(const std::stop_token& closing) {
@@ -125,7 +125,7 @@ void World::finish() {
 void World::send_to_first(const cli::Failure& failure) {
   // A fault that all ranks meet is best reported by the first.
   std::this_thread::sleep_for(200ms);
-  const std::string text = failure.details.text() + '\n' + failure.message;
+  const std::string text = failure.details.text() + '\n' + failure.request;
   MPI_Request request = MPI_REQUEST_NULL;
   {
     const std::lock_guard lock(mutex_);

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "cli/failure.h"
-#include "engine/team.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::mpi {
 
@@ -31,23 +31,24 @@ class World {
   /// unless it returns MPI_SUCCESS.
   void call(const std::function<int()>& call);
 
-  /// Starts to move `parcel`, by calling start(bytes, count, request) for each piece of it.
-  Team::Wait start(const Parcel& parcel, const std::function<int(void*, int, MPI_Request*)>& start);
+  /// Starts to move `message`, by calling start(bytes, count, request) for each piece of it.
+  Team::Wait start(const Message& message,
+                   const std::function<int(void*, int, MPI_Request*)>& start);
 
   /// Ends MPI, once every rank has done its work.
   void finish();
 
-  /// Ends every rank, with one message.
+  /// Ends every rank, with one request.
   [[noreturn]] void fail(const cli::Failure& failure);
 
  private:
-  struct Message {
-    Parcel parcel;
+  struct Request {
+    Message message;
     std::vector<MPI_Request> requests = {};
     bool done = false;
   };
 
-  bool has_ended(Message& message);
+  bool has_ended(Request& request);
   void watch(const std::stop_token& closing);
   void listen();
   void send_to_first(const cli::Failure& failure);
@@ -59,8 +60,8 @@ class World {
   int size_ = 1;
   MPI_Comm alarms_ = MPI_COMM_NULL;
   std::mutex mutex_;
-  /// MPI may use a message's memory even after the code that waited for it has given up.
-  std::list<std::shared_ptr<Message>> unfinished_;
+  /// MPI may use a request's memory even after the code that waited for it has given up.
+  std::list<std::shared_ptr<Request>> unfinished_;
   std::optional<cli::Failure> heard_;
   std::jthread watcher_;
 };

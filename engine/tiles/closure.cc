@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/gpu.h"
-#include "engine/monitor.h"
+#include "engine/runtime/gpu.h"
+#include "engine/runtime/monitor.h"
 #include "engine/tiles/schedule.h"
 #include "engine/tiles/snapshots.h"
 #include "engine/tiles/tuning.h"
@@ -24,7 +24,7 @@ std::unique_ptr<TileDevice> device_for(const Problem& problem, const Tiling& til
         }
         return cpu_device<T>(tiling.job.side, tiling.slots, threads);
       },
-      problem.lane);
+      problem.length);
 }
 
 }  // namespace
@@ -33,7 +33,7 @@ Closure::Closure(const Problem& problem, const Tiling& tiling, const RowFiller& 
                  std::string_view stage)
     : layout_(tiling.job.n, tiling.job.side, tiling.job.team->size(), tiling.job.team->rank()),
       matrix_(layout_.rows.length(), layout_.columns.length(), tiling.job.side,
-              problem.lane_bytes(), tiling.job.on_disk, problem.control) {
+              problem.length_bytes(), tiling.job.on_disk, problem.control) {
   const Control& control = problem.control;
   Team& team = *tiling.job.team;
   const std::unique_ptr<Team> across = team.split(layout_.rows.own);
@@ -83,7 +83,7 @@ void Closure::fill_tiles(const RowFiller& fill, const Control& control) const {
   const std::size_t tasks = ceil_div(matrix_.rows(), side) * per_tile;
   std::vector<cpu::Buffer<std::byte>> buffers(thread_count(control));
   cpu::parallel_for(tasks, thread_count(control), [&](std::size_t task, int worker) {
-    if (worker == 0) report(control, "making tiles", share(task, tasks));
+    if (worker == 0) report(control, "making tiles", fraction(task, tasks));
     // Tasks that follow one another lie in different tile rows, so threads fault in different
     // pages.
     const std::size_t local = task % (tasks / per_tile);
@@ -111,26 +111,26 @@ void Closure::regroup(Team& across, bool on_disk, const Control& control) {
   }
   const TiledMatrix whole(height, columns.n, matrix_.side(), entry, on_disk, control);
   // A slice of tile row i across the tiles of one rank, and the place in it of tile column j.
-  const auto slice = [&](const Parcel& parcel, std::size_t count, std::size_t j) {
+  const auto slice = [&](const Message& message, std::size_t count, std::size_t j) {
     const std::size_t width = columns.extent(j) * entry;
-    return Bytes{parcel.data.get() + columns.local(j) * columns.side * entry * count, width, count,
+    return Bytes{message.data.get() + columns.local(j) * columns.side * entry * count, width, count,
                  width};
   };
   std::size_t placed = 0;
   for (std::size_t i = rows.own; i < rows.tiles(); i += rows.parts) {
-    report(control, "regrouping rows", share(i, rows.tiles()));
+    report(control, "regrouping rows", fraction(i, rows.tiles()));
     const std::size_t kept = layout_.slice_length(i, columns.own);
     for (int shift = 0; shift < columns.parts; ++shift) {
       const int to = (columns.own + shift) % columns.parts;
       Axis from = columns;
       from.own = (columns.own + columns.parts - shift) % columns.parts;
       const std::size_t given = layout_.slice_length(i, to);
-      const Parcel out(given * columns.length() * entry);
+      const Message out(given * columns.length() * entry);
       for (std::size_t j = columns.own; j < columns.tiles(); j += columns.parts) {
         matrix_.tile(rows.local(i), columns.local(j))
             .read(layout_.slice_start(i, to), slice(out, given, j));
       }
-      const Parcel in = shift == 0 ? out : Parcel(kept * from.length() * entry);
+      const Message in = shift == 0 ? out : Message(kept * from.length() * entry);
       if (shift > 0) across.pass(out, to, in, from.own);
       for (std::size_t j = from.own; j < columns.tiles(); j += columns.parts) {
         whole.write(placed, j, slice(in, kept, j));

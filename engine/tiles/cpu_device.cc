@@ -53,13 +53,15 @@ std::unique_ptr<TileDevice> cpu_device(std::size_t side, std::size_t slots, int 
   return std::make_unique<CpuDevice<T>>(side, slots, threads);
 }
 
-double cpu_device_bytes(std::size_t side, std::size_t slots, std::size_t lane_bytes, int threads) {
-  return static_cast<double>(slots * side * side * lane_bytes + threads * cpu::policy::kPanelBytes +
-                             cpu::floyd_warshall_scratch_bytes(side, lane_bytes, threads));
+double cpu_device_bytes(std::size_t side, std::size_t slots, std::size_t length_bytes,
+                        int threads) {
+  return static_cast<double>(slots * side * side * length_bytes +
+                             threads * cpu::policy::kPanelBytes +
+                             cpu::floyd_warshall_scratch_bytes(side, length_bytes, threads));
 }
 
 #define APSP_INSTANTIATE(T) \
   template std::unique_ptr<TileDevice> cpu_device<T>(std::size_t, std::size_t, int);
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::tiles

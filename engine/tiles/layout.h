@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "engine/loads.h"
-#include "kernels/lane.h"
+#include "engine/table/loads.h"
+#include "kernels/length.h"
 
 namespace apsp::tiles {
 

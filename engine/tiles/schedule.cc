@@ -59,18 +59,18 @@ Placed Schedule::own(std::size_t i, std::size_t j) const {
 }
 
 /// Starts to broadcast a tile of the next cross.
-Schedule::Operand Schedule::share(std::size_t i, std::size_t j, Team& team, int root) {
+Schedule::Operand Schedule::broadcast(std::size_t i, std::size_t j, Team& team, int root) {
   if (team.size() == 1) return {own(i, j), {}};
   const std::size_t rows = layout_.rows.extent(i);
   const std::size_t row_bytes = layout_.columns.extent(j) * own_.entry_bytes();
-  const Parcel parcel(rows * row_bytes);
-  const Placed copy{Tile::in(parcel, rows, row_bytes), {i, j}};
+  const Message message(rows * row_bytes);
+  const Placed copy{Tile::in(message, rows, row_bytes), {i, j}};
   const bool sends = team.rank() == root;
   if (sends) {
     pipeline_.finish();
     own(i, j).tile.read(0, copy.tile.in_place());
   }
-  const Team::Wait& wait = next_.messages.emplace_back(team.broadcast(root, parcel));
+  const Team::Wait& wait = next_.messages.emplace_back(team.broadcast(root, message));
   return {copy, sends ? Team::Wait() : wait};
 }
 
@@ -95,8 +95,8 @@ void Schedule::update_cross(std::size_t pivot) {
   const auto& [rows, columns] = layout_;
   std::optional<Operand> left;
   std::optional<Operand> right;
-  if (rows.owns(pivot)) left = share(pivot, pivot, across_, columns.owner(pivot));
-  if (columns.owns(pivot)) right = share(pivot, pivot, down_, rows.owner(pivot));
+  if (rows.owns(pivot)) left = broadcast(pivot, pivot, across_, columns.owner(pivot));
+  if (columns.owns(pivot)) right = broadcast(pivot, pivot, down_, rows.owner(pivot));
   if (left) {
     for (const std::size_t j : own_but(columns, pivot, pivot)) {
       pipeline_.submit({own(pivot, j), left->arrived(), own(pivot, j)});
@@ -114,10 +114,10 @@ void Schedule::share_cross(std::size_t pivot) {
   next_.column.resize(rows.tiles());
   next_.row.resize(rows.tiles());
   for (const std::size_t i : own_but(rows, pivot, pivot)) {
-    next_.column[i] = share(i, pivot, across_, columns.owner(pivot));
+    next_.column[i] = broadcast(i, pivot, across_, columns.owner(pivot));
   }
   for (const std::size_t j : own_but(columns, pivot, pivot)) {
-    next_.row[j] = share(pivot, j, down_, rows.owner(pivot));
+    next_.row[j] = broadcast(pivot, j, down_, rows.owner(pivot));
   }
 }
 

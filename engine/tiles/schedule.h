@@ -38,7 +38,7 @@ class Schedule {
   };
 
   Placed own(std::size_t i, std::size_t j) const;
-  Operand share(std::size_t i, std::size_t j, Team& team, int root);
+  Operand broadcast(std::size_t i, std::size_t j, Team& team, int root);
   void relax(std::size_t i, std::size_t j, bool closes = false);
   void relax_cross(std::size_t pivot);
   void update_cross(std::size_t pivot);

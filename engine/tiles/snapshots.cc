@@ -63,7 +63,7 @@ std::function<bool()> Snapshots::ask_if_due() {
   if (checkpoint_ == nullptr) return [] { return false; };
   const auto is_due = [this] { return checkpoint_->is_due(since_saving_, own_.bytes()); };
   if (team_.size() == 1) return is_due;
-  const Parcel answer(1);
+  const Message answer(1);
   *answer.data = std::byte{is_due()};
   return [answer, wait = team_.broadcast(0, answer)] {
     wait();

@@ -1,7 +1,7 @@
 // Copies of a rank's tiles between two rounds, kept in a checkpoint.
 #pragma once
 
-#include "engine/checkpoint.h"
+#include "engine/tiles/checkpoint.h"
 #include "engine/tiles/tiled_matrix.h"
 
 namespace apsp::tiles {

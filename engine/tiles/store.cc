@@ -9,7 +9,7 @@ namespace {
 
 class MemoryStore final : public TileStore {
  public:
-  explicit MemoryStore(Parcel memory) : memory_(std::move(memory)) {}
+  explicit MemoryStore(Message memory) : memory_(std::move(memory)) {}
 
   void read(std::size_t offset, Bytes to) const override {
     for (std::size_t i = 0; i < to.rows; ++i) {
@@ -34,7 +34,7 @@ class MemoryStore final : public TileStore {
   }
 
  private:
-  Parcel memory_;
+  Message memory_;
 };
 
 class FileStore final : public TileStore {
@@ -50,7 +50,7 @@ class FileStore final : public TileStore {
 
 }  // namespace
 
-std::shared_ptr<TileStore> memory_store(Parcel memory) {
+std::shared_ptr<TileStore> memory_store(Message memory) {
   return std::make_shared<MemoryStore>(std::move(memory));
 }
 

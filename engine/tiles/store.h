@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "engine/team.h"
-#include "engine/work_file.h"
+#include "engine/runtime/team.h"
+#include "engine/runtime/work_file.h"
 
 namespace apsp::tiles {
 
@@ -24,7 +24,7 @@ class TileStore {
   virtual void release(std::size_t /*end*/) {}
 };
 
-std::shared_ptr<TileStore> memory_store(Parcel memory);
+std::shared_ptr<TileStore> memory_store(Message memory);
 std::shared_ptr<TileStore> file_store(WorkFile file);
 
 template <class T>

@@ -3,6 +3,7 @@
 
 #include <apsp/solve.h>
 
+#include "engine/runtime/gpu.h"
 #include "engine/tiles/tiled_matrix.h"
 
 namespace apsp::tiles {
@@ -33,6 +34,15 @@ template <class T>
 std::unique_ptr<TileDevice> cpu_device(std::size_t side, std::size_t slots, int threads);
 
 /// The memory that it takes.
-double cpu_device_bytes(std::size_t side, std::size_t slots, std::size_t lane_bytes, int threads);
+double cpu_device_bytes(std::size_t side, std::size_t slots, std::size_t length_bytes, int threads);
 
 }  // namespace apsp::tiles
+
+namespace apsp::gpu {
+
+Needs tile_device_needs(std::size_t side, std::size_t slots, std::size_t length_bytes, int threads);
+template <class T>
+std::unique_ptr<tiles::TileDevice> tile_device(std::size_t side, std::size_t slots,
+                                               const Control& control);
+
+}  // namespace apsp::gpu

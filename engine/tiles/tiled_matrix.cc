@@ -11,7 +11,7 @@ TiledMatrix::TiledMatrix(std::size_t rows, std::size_t columns, std::size_t side
       side_(side),
       entry_bytes_(entry_bytes),
       store_(on_disk ? file_store(WorkFile::scratch(bytes(), control))
-                     : memory_store(Parcel(bytes()))) {}
+                     : memory_store(Message(bytes()))) {}
 
 Tile TiledMatrix::tile(std::size_t i, std::size_t j) const {
   const std::size_t height = std::min(side_, rows_ - i * side_);

@@ -15,7 +15,7 @@ struct Tile {
   std::size_t row_bytes = 0;
 
   /// A tile of its own in `memory`.
-  static Tile in(const Parcel& memory, std::size_t rows, std::size_t row_bytes) {
+  static Tile in(const Message& memory, std::size_t rows, std::size_t row_bytes) {
     return {memory_store(memory), 0, rows, row_bytes};
   }
 

@@ -4,11 +4,12 @@
 
 #include <numeric>
 
-#include "engine/gpu.h"
-#include "engine/memory.h"
-#include "engine/monitor.h"
+#include "engine/runtime/gpu.h"
+#include "engine/runtime/memory.h"
+#include "engine/runtime/monitor.h"
 #include "engine/tiles/layout.h"
 #include "engine/tiles/pipeline.h"
+#include "engine/tiles/tile_device.h"
 #include "engine/tiles/tuning.h"
 
 namespace apsp::tiles {
@@ -27,14 +28,14 @@ bool in_place(const TileJob& job) { return job.device == Device::kCpu && !job.on
 Layout layout_of(const TileJob& job) { return {job.n, job.side, job.team->size(), 0}; }
 
 Tiling weigh(const Problem& problem, const TileJob& job, std::size_t slots) {
-  const std::size_t lane_bytes = problem.lane_bytes();
+  const std::size_t length_bytes = problem.length_bytes();
   const int threads = thread_count(problem.control);
   const auto [rows, columns] = layout_of(job);
-  const double own = real(rows.length()) * real(columns.length() * lane_bytes);
+  const double own = real(rows.length()) * real(columns.length() * length_bytes);
   // Two crosses with their pivots. Regrouping the rows afterwards takes no more.
   const std::size_t shared = (columns.parts > 1 ? rows.length() + job.side : 0) +
                              (rows.parts > 1 ? columns.length() + job.side : 0);
-  const std::size_t messages = 2 * shared * job.side * lane_bytes;
+  const std::size_t messages = 2 * shared * job.side * length_bytes;
   // A thread's buffer, and the arcs of a row that it reads.
   constexpr std::size_t kBytesPerArc = 32;
   const std::size_t buffers = threads * (kRowBufferBytes + job.n * kBytesPerArc);
@@ -43,9 +44,9 @@ Tiling weigh(const Problem& problem, const TileJob& job, std::size_t slots) {
   tiling.disk_bytes = !job.on_disk ? 0 : columns.parts > 1 ? 2 * own : own;
   tiling.host_bytes = tiling.kept_bytes + real(messages + buffers);
   if (job.device == Device::kCpu) {
-    tiling.host_bytes += cpu_device_bytes(job.side, slots, lane_bytes, threads);
+    tiling.host_bytes += cpu_device_bytes(job.side, slots, length_bytes, threads);
   } else if constexpr (gpu::kBuilt) {
-    const gpu::Needs needs = gpu::tile_device_needs(job.side, slots, lane_bytes, threads);
+    const gpu::Needs needs = gpu::tile_device_needs(job.side, slots, length_bytes, threads);
     tiling.host_bytes += needs.host_bytes;
     tiling.device_bytes = needs.device_bytes;
   }
@@ -89,7 +90,7 @@ Tiling with_side(const Problem& problem, TileJob job, std::size_t least_side) {
 Tiling plan_tiling(const Problem& problem, const TileJob& job,
                    const std::function<double(const Tiling&)>& after) {
   TileJob within = job;
-  within.host_bytes *= kTileMemoryShare;
+  within.host_bytes *= kTileMemoryFraction;
   if (!job.on_disk) {
     const Tiling tiling =
         with_side(problem, within, job.device == Device::kCpu ? kLeastSideInMemory : 0);
@@ -112,7 +113,7 @@ std::string disk_shortage(const Tiling& tiling, const Control& control) {
 double moving_seconds(const Problem& problem, const Tiling& tiling, double seconds) {
   const TileJob& job = tiling.job;
   if (in_place(job)) return 0;
-  const double matrix = real(job.n) * real(job.n * problem.lane_bytes()) / job.team->size();
+  const double matrix = real(job.n) * real(job.n * problem.length_bytes()) / job.team->size();
   const double rate = job.on_disk ? kDiskBytesPerSecond : kBusBytesPerSecond;
   const double rounds = kTilesMovedPerStep * real(ceil_div(job.n, job.side)) * matrix / rate;
   // The rounds' traffic hides behind their work. Filling the matrix and reading it back do not.

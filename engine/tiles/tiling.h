@@ -1,8 +1,8 @@
 // How large tiles are and where they lie, given the memory that there is.
 #pragma once
 
-#include "engine/problem.h"
-#include "engine/team.h"
+#include "engine/metric/problem.h"
+#include "engine/runtime/team.h"
 
 namespace apsp {
 class Checkpoint;

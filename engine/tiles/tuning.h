@@ -21,14 +21,14 @@ inline constexpr std::size_t kMostSideInPlace = 1024;
 /// Rather than go below this side to stay in memory, tiles go to a file.
 inline constexpr std::size_t kLeastSideInMemory = 256;
 
-/// With fewer tile rows each, ranks wait for the first pivot for a noticeable share of the time.
+/// With fewer tile rows each, ranks wait for the first pivot for a noticeable fraction of the time.
 inline constexpr std::size_t kLeastTileRowsPerRank = 4;
 
 /// A step on a smaller tile is over before a thread has woken to move the next.
 inline constexpr std::size_t kLeastOverlapBytes = std::size_t{64} << 10;
 
-/// The share of spare memory that closing may take. The rest is for blocks of rows.
-inline constexpr double kTileMemoryShare = 0.8;
+/// The fraction of spare memory that closing may take. The rest is for blocks of rows.
+inline constexpr double kTileMemoryFraction = 0.8;
 
 /// The buffer in which a thread makes or copies rows.
 inline constexpr std::size_t kRowBufferBytes = std::size_t{512} << 10;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/graph_data.h"
+#include "engine/api/graph.h"
 #include "io/formats/edge_columns.h"
 #include "io/formats/edge_sink.h"
 #include "io/formats/first_row_doubts.h"

@@ -4,10 +4,8 @@
 
 #include <algorithm>
 
-#include "engine/graph_data.h"
-#include "engine/memory.h"
-#include "engine/monitor.h"
-#include "engine/value_type.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::io {
 namespace {
@@ -70,12 +68,12 @@ void EdgeSink::grow(std::size_t needed) {
   if (needed > kMaxEdges) {
     input_.lines.fail(fmt::format("the graph is past the limit of {} edges", kMaxEdges));
   }
-  // The share of the file that is read foretells the total better than a header, which may lie.
+  // The fraction of the file that is read foretells the total better than a header, which may lie.
   constexpr double kFirst = 1 << 10;
   constexpr double kEnoughToForetell = 1 << 16;
   const double edge_bytes = 2 * sizeof(Vertex) + (weighted_ ? sizeof(double) : 0);
   const double count = static_cast<double>(needed);
-  const double share = input_.bytes.share_read();
+  const double share = input_.bytes.fraction_read();
   const double least = std::max(kFirst, 1.25 * count);
   double wanted = count >= kEnoughToForetell && share > 0 ? 1.15 * count / share : 2 * count;
   if (wanted < least || !fits_in_memory(control, wanted * edge_bytes)) {

@@ -8,10 +8,8 @@
 #include <atomic>
 #include <utility>
 
-#include "engine/memory.h"
-#include "engine/monitor.h"
+#include "engine/api/runtime.h"
 #include "io/input/integer_row.h"
-#include "kernels/cpu/parallel.h"
 
 namespace apsp::io {
 namespace {
@@ -106,7 +104,7 @@ void IntegerEdges::scan_piece(Piece& piece, const char* limit) const {
   piece.tails.clear();
   piece.heads.clear();
   piece.weights.clear();
-  piece.strangers.clear();
+  piece.new_labels.clear();
   IntegerRow row = {};
   std::array<std::uint64_t, 2 * kBatchRows> ends;  // a row's tail, then its head
   std::array<Vertex, 2 * kBatchRows> tickets;
@@ -133,7 +131,7 @@ void IntegerEdges::scan_piece(Piece& piece, const char* limit) const {
     } else if (!labels->find(std::span(ends).first(2 * rows), tickets.data())) {
       for (std::size_t e = 0; e < 2 * rows; ++e) {
         if (tickets[e] == LabelTable::kNoTicket)
-          piece.strangers.emplace_back(ends[e], 2 * before + e);
+          piece.new_labels.emplace_back(ends[e], 2 * before + e);
       }
     }
     piece.tails.resize(before + rows);
@@ -149,13 +147,13 @@ void IntegerEdges::scan_piece(Piece& piece, const char* limit) const {
   piece.end = at;
 }
 
-void IntegerEdges::admit_strangers(std::span<Piece> pieces) {
-  constexpr std::size_t kStrangersAhead = 16;
+void IntegerEdges::add_new_labels(std::span<Piece> pieces) {
+  constexpr std::size_t kLabelsAhead = 16;
   for (Piece& piece : pieces) {
-    for (std::size_t s = 0; s < piece.strangers.size(); ++s) {
-      if (s + kStrangersAhead < piece.strangers.size())
-        labels_->prefetch(piece.strangers[s + kStrangersAhead].first);
-      const auto [label, place] = piece.strangers[s];
+    for (std::size_t s = 0; s < piece.new_labels.size(); ++s) {
+      if (s + kLabelsAhead < piece.new_labels.size())
+        labels_->prefetch(piece.new_labels[s + kLabelsAhead].first);
+      const auto [label, place] = piece.new_labels[s];
       (place % 2 == 0 ? piece.tails : piece.heads)[place / 2] = labels_->add(label);
     }
   }
@@ -173,7 +171,7 @@ std::size_t IntegerEdges::accept(std::span<Piece> pieces, std::size_t bytes_want
     if (worker == 0 && !std::exchange(has_read, true)) {
       input_.lines.read_ahead(bytes_wanted_next);
     } else if (!has_admitted.test_and_set()) {
-      admit_strangers(pieces);
+      add_new_labels(pieces);
     }
   });
   pieces_.swap(last_pieces_);

@@ -35,13 +35,13 @@ class IntegerEdges {
     std::vector<Vertex> heads;
     std::vector<std::int64_t> weights;
     /// Labels with no ticket yet, each with twice its row, plus 1 for a head.
-    std::vector<std::pair<std::uint64_t, std::size_t>> strangers;
+    std::vector<std::pair<std::uint64_t, std::size_t>> new_labels;
   };
 
   std::size_t most_round_bytes();
   std::span<Piece> scan(std::string_view text);
   void scan_piece(Piece& piece, const char* limit) const;
-  void admit_strangers(std::span<Piece> pieces);
+  void add_new_labels(std::span<Piece> pieces);
   std::size_t accept(std::span<Piece> pieces, std::size_t bytes_wanted_next);
   void add_accepted(std::size_t job);
 

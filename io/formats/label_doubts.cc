@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-#include "engine/monitor.h"
+#include "engine/api/runtime.h"
 #include "io/input/missing_value.h"
 
 namespace apsp::io {

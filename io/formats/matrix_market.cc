@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 #include "io/formats/edge_sink.h"
 #include "io/formats/integer_edges.h"
 #include "io/formats/matrix_sink.h"

@@ -7,11 +7,8 @@
 #include <cstring>
 #include <utility>
 
-#include "engine/graph_data.h"
-#include "engine/memory.h"
-#include "engine/monitor.h"
-#include "engine/paging.h"
-#include "engine/value_type.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::io {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 #include "io/formats/edge_sink.h"
 
 namespace apsp::io {

@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/memory.h"
-#include "engine/paging.h"
+#include "engine/api/runtime.h"
 #include "io/dtype.h"
 #include "io/formats/matrix_sink.h"
 #include "io/npy.h"

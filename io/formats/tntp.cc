@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/memory.h"
+#include "engine/api/runtime.h"
 #include "io/formats/edge_columns.h"
 #include "io/formats/edge_sink.h"
 #include "io/input/heading.h"

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 #include "io/input/missing_value.h"
 
 namespace apsp::io {

@@ -1,8 +1,8 @@
 // Weights from the cells of one file.
 #pragma once
 
+#include "engine/api/runtime.h"
 #include "io/formats/input.h"
-#include "kernels/lane.h"
 
 namespace apsp::io {
 

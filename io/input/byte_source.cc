@@ -11,8 +11,7 @@
 #include <array>
 #include <cerrno>
 
-#include "engine/descriptor.h"
-#include "engine/monitor.h"
+#include "engine/api/runtime.h"
 #include "io/input/codecs.h"
 #include "io/system_error.h"
 #include "io/text.h"
@@ -87,7 +86,7 @@ class ByteSource::File final : public Stream {
 
   int descriptor() const { return descriptor_.get(); }
   std::optional<std::size_t> size() const { return size_; }
-  double share_read() const {
+  double fraction_read() const {
     return size_ ? std::min(1.0, static_cast<double>(read_) / static_cast<double>(*size_)) : 0;
   }
 
@@ -95,7 +94,7 @@ class ByteSource::File final : public Stream {
   std::size_t produce(std::span<char> out) override {
     constexpr int kPatienceMilliseconds = 100;
     for (;;) {
-      report(control_, "reading", share_read());
+      report(control_, "reading", fraction_read());
       pollfd wanted = {.fd = descriptor(), .events = POLLIN, .revents = 0};
       if (!size_ && poll(&wanted, 1, kPatienceMilliseconds) <= 0) continue;
       const ssize_t got = ::read(descriptor(), out.data(), out.size());
@@ -200,7 +199,7 @@ void ByteSource::skip(std::size_t count) {
   }
 }
 
-double ByteSource::share_read() const { return file_->share_read(); }
+double ByteSource::fraction_read() const { return file_->fraction_read(); }
 
 std::optional<std::size_t> ByteSource::plain_size() const {
   return decoded_ ? std::nullopt : file_->size();

@@ -37,8 +37,8 @@ class ByteSource {
   /// Whether the bytes are decoded rather than the file's own.
   bool decoded() const { return decoded_; }
 
-  /// The share of the file that has been read, or 0 for a pipe.
-  double share_read() const;
+  /// The fraction of the file that has been read, or 0 for a pipe.
+  double fraction_read() const;
 
   /// The size of a regular file that is read as it is, from its start.
   std::optional<std::size_t> plain_size() const;

@@ -8,10 +8,7 @@
 #include <charconv>
 #include <utility>
 
-#include "engine/memory.h"
-#include "engine/monitor.h"
-#include "engine/radix_sort.h"
-#include "kernels/cpu/parallel.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::io {
 namespace {

@@ -1,6 +1,6 @@
 #include "io/output/arc_stream.h"
 
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::io {
 

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "engine/arc_reader.h"
+#include "engine/api/graph.h"
 
 namespace apsp::io {
 

@@ -4,8 +4,7 @@
 #include <cassert>
 #include <cstring>
 
-#include "engine/memory.h"
-#include "engine/monitor.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::io {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <future>
 
+#include "engine/api/runtime.h"
 #include "io/output/output_file.h"
-#include "kernels/cpu/buffer.h"
 
 namespace apsp::io {
 

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/monitor.h"
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 #include "io/output/block_writer.h"
 #include "io/output/number_text.h"
 #include "io/text.h"
-#include "kernels/cpu/parallel.h"
 
 namespace apsp::io {
 namespace {

@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/monitor.h"
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 #include "io/npy.h"
 #include "io/output/block_writer.h"
 #include "io/output/number_text.h"

@@ -9,7 +9,7 @@
 #include <cerrno>
 #include <random>
 
-#include "engine/memory.h"
+#include "engine/api/runtime.h"
 #include "io/system_error.h"
 #include "io/text.h"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/descriptor.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::io {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "kernels/lane.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::io {
 

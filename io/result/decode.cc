@@ -6,9 +6,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "engine/decimals.h"
-#include "engine/graph_data.h"
-#include "engine/option_names.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 #include "io/result/description.h"
 
 namespace apsp::io {

@@ -1,13 +1,10 @@
 // decode.cc reads these fields in the same order.
 #include <algorithm>
 
-#include "engine/graph_data.h"
-#include "engine/memory.h"
-#include "engine/monitor.h"
-#include "engine/paging.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 #include "io/result/description.h"
 #include "io/result/layout.h"
-#include "kernels/cpu/parallel.h"
 
 namespace apsp::io {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-#include "engine/graph_data.h"
+#include "engine/api/graph.h"
 
 namespace apsp::io {
 

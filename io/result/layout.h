@@ -9,7 +9,7 @@
 #include <span>
 #include <string_view>
 
-#include "kernels/lane.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::io {
 

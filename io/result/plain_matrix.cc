@@ -7,12 +7,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "engine/monitor.h"
-#include "engine/rows.h"
-#include "engine/tuning.h"
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 #include "io/npy.h"
-#include "kernels/cpu/parallel.h"
 
 namespace apsp::io {
 namespace {

@@ -2,8 +2,8 @@
 // that is needed: whatever a kill or a power cut left half written fails it.
 #include "io/result/resume.h"
 
-#include "engine/block_reducer.h"
-#include "engine/work_file.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 #include "io/result/description.h"
 
 namespace apsp::io {
@@ -31,23 +31,23 @@ CheckpointSettings checkpoint_settings(OutputFile& file, const Graph& graph, con
           .reserve = [&file](std::uint64_t bytes) { file.reserve(bytes); }};
 }
 
-std::vector<Vertex> unfinished_rows(Share& share, const Checkpoint& checkpoint,
+std::vector<Vertex> unfinished_rows(RankRows& rank_rows, const Checkpoint& checkpoint,
                                     const ResultLayout& layout,
                                     std::uint64_t description_checksum) {
-  const Description& table = share.description();
-  const WorkFile file = WorkFile::open(checkpoint.rows_file(), share.control());
+  const Description& table = rank_rows.description();
+  const WorkFile file = WorkFile::open(checkpoint.rows_file(), rank_rows.control());
   std::vector<std::uint64_t> saved(table.rows.size());
   file.read(layout.checksums, one_row(saved.data(), saved.size() * sizeof(saved[0])));
 
   const ReductionRequest summary;
-  const std::unique_ptr<BlockReducer> reducer = block_reducer(table, summary, share.control());
+  const std::unique_ptr<BlockReducer> reducer = block_reducer(table, summary, rank_rows.control());
   const DenseMatrix entries(table.type, 1, table.columns.size());
   std::vector<Vertex> finished;
   std::vector<Vertex> unfinished;
-  for (const Vertex row : share.rows()) {
+  for (const Vertex row : rank_rows.rows()) {
     bool whole = false;
     if (saved[row] != 0) {
-      report(share.control(), "checking saved rows", apsp::share(row, saved.size()));
+      report(rank_rows.control(), "checking saved rows", apsp::fraction(row, saved.size()));
       file.read(layout.row(row), one_row(entries.data(), layout.row_bytes));
       whole = row_checksum(row_bytes(entries, 0), row, description_checksum) == saved[row];
     }
@@ -55,7 +55,7 @@ std::vector<Vertex> unfinished_rows(Share& share, const Checkpoint& checkpoint,
     (whole ? finished : unfinished).push_back(row);
   }
   const Reduction figures = reducer->finish();
-  for (const Vertex row : finished) share.count_as_read(row, figures.lines[row]);
+  for (const Vertex row : finished) rank_rows.count_as_read(row, figures.rows[row]);
   return unfinished;
 }
 

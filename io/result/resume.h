@@ -1,8 +1,7 @@
 // A result file's checkpoint: the folder beside it, and the rows that an earlier run finished.
 #pragma once
 
-#include "engine/checkpoint.h"
-#include "engine/share.h"
+#include "engine/api/solver.h"
 #include "io/output/output_file.h"
 #include "io/result/layout.h"
 
@@ -15,7 +14,7 @@ CheckpointSettings checkpoint_settings(OutputFile& file, const Graph& graph, con
 
 /// Those of the share's rows that the checkpoint's unfinished file lacks. The others match their
 /// checksums, and go into the share's summary.
-std::vector<Vertex> unfinished_rows(Share& share, const Checkpoint& checkpoint,
+std::vector<Vertex> unfinished_rows(RankRows& rank_rows, const Checkpoint& checkpoint,
                                     const ResultLayout& layout, std::uint64_t description_checksum);
 
 }  // namespace apsp::io

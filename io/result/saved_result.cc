@@ -4,15 +4,13 @@
 
 #include <algorithm>
 
-#include "engine/memory.h"
-#include "engine/monitor.h"
-#include "engine/rows.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 #include "io/npy.h"
 #include "io/result/description.h"
 #include "io/result/layout.h"
 #include "io/result/stored_file.h"
 #include "io/text.h"
-#include "kernels/cpu/parallel.h"
 
 namespace apsp {
 namespace {

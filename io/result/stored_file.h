@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "engine/descriptor.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::io {
 

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/rows.h"
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 #include "io/text.h"
 
 namespace apsp::io {

@@ -5,14 +5,12 @@
 
 #include <algorithm>
 
-#include "engine/block_progress.h"
-#include "engine/paging.h"
-#include "engine/rows.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 #include "io/npy.h"
 #include "io/output/block_writer.h"
 #include "io/result/description.h"
 #include "io/result/resume.h"
-#include "kernels/cpu/parallel.h"
 
 namespace apsp {
 namespace io {
@@ -21,8 +19,8 @@ namespace {
 class ResultWriter {
  public:
   ResultWriter(RowSource& source, OutputFile& file, Checkpoint* checkpoint)
-      : share_(source),
-        team_(share_.team()),
+      : own_(source),
+        team_(own_.team()),
         table_(source.description()),
         control_(source.control()),
         file_(file),
@@ -34,7 +32,7 @@ class ResultWriter {
                 .format_checksum = checksum(bytes_of_value(kResultFormat))},
         // A pipe takes its bytes in order, so there all rows pass through the first rank.
         in_parts_(!team_.tell(0, file.target().string()).empty()),
-        rows_(in_parts_ ? share_ : source) {}
+        rows_(in_parts_ ? own_ : source) {}
 
   void write() {
     const std::vector<Vertex> rows = open();
@@ -70,8 +68,8 @@ class ResultWriter {
       file_.join(checkpoint_->rows_file());
       kept_ = true;
       std::vector<Vertex> rest =
-          unfinished_rows(share_, *checkpoint_, layout_, footer_.description_checksum);
-      std::uint64_t finished = share_.rows().size() - rest.size();
+          unfinished_rows(own_, *checkpoint_, layout_, footer_.description_checksum);
+      std::uint64_t finished = own_.rows().size() - rest.size();
       team_.add_up({&finished, 1});
       checkpoint_->note_resumed_rows(finished);
       return rest;
@@ -84,7 +82,7 @@ class ResultWriter {
       if (!team_.leads()) file_.join(name);
       team_.least(0);  // the name may change from here on
     }
-    return share_.rows();
+    return own_.rows();
   }
 
   void keep_if_wanted() {
@@ -122,7 +120,7 @@ class ResultWriter {
         since_saving = {};
         if (done < rows.size()) keep_if_wanted();
       }
-      report(control_, "writing", share(done, rows.size()));
+      report(control_, "writing", fraction(done, rows.size()));
     }
   }
 
@@ -158,7 +156,7 @@ class ResultWriter {
     out.append(bytes_of_value(footer_));
   }
 
-  Share share_;
+  RankRows own_;
   Team& team_;
   const Description& table_;
   const Control& control_;

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::cpu {
 

@@ -45,8 +45,10 @@ class Huge {
 };
 
 /// 1 / paths where a pair ends, else 0.
-double share_of_end(bool ends, double paths) { return (ends ? 1.0 : 0.0) / std::max(paths, 1.0); }
-Huge share_of_end(bool ends, Huge paths) { return ends ? paths.inverse() : Huge(); }
+double fraction_of_end(bool ends, double paths) {
+  return (ends ? 1.0 : 0.0) / std::max(paths, 1.0);
+}
+Huge fraction_of_end(bool ends, Huge paths) { return ends ? paths.inverse() : Huge(); }
 
 /// Bit i is bit `lane` of marks[i].
 std::uint64_t lane_bits(const std::uint8_t* marks, unsigned lane) {
@@ -133,7 +135,8 @@ template <class Count>
 void Brandes::accumulate(std::uint32_t source, unsigned lane, const std::uint8_t* ends,
                          const Count* paths, Count* own, Count* beyond) {
   const std::size_t n = graph_.vertices;
-  for (std::size_t v = 0; v < n; ++v) own[v] = share_of_end((ends[v] >> lane & 1) != 0, paths[v]);
+  for (std::size_t v = 0; v < n; ++v)
+    own[v] = fraction_of_end((ends[v] >> lane & 1) != 0, paths[v]);
   std::fill_n(beyond, n, Count());
   double* loads = loads_.data();
   for (std::size_t i = step_count_; i-- > 0;) {

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::cpu {
 

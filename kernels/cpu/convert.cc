@@ -76,10 +76,10 @@ void convert_columns(View<const T> block, double scale, std::span<Out* const> ou
   template void convert_row(std::span<const T>, double, std::add_pointer_t<Out>); \
   template void convert_columns(View<const T>, double, std::span<std::add_pointer_t<Out> const>);
 APSP_FOR_EACH_CONVERSION(APSP_INSTANTIATE)
-#define APSP_INSTANTIATE_LANE(T)                \
+#define APSP_INSTANTIATE_LENGTH(T)              \
   template void cut_off(Wide<T>, std::span<T>); \
   template void restore_line(Restore<T>, Wide<T>, std::span<const Wide<T>>, std::add_pointer_t<T>);
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE_LANE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE_LENGTH)
 
 }  // namespace apsp::cpu
 #endif

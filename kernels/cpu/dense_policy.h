@@ -56,10 +56,10 @@ inline constexpr std::size_t kTasksPerThread = 8;
 inline constexpr std::size_t kMinTaskRows = 16 * kTileRows;
 
 /// The threads worth waking for so many relaxations: each must get about 0.2 ms of them.
-constexpr int useful_threads(double relaxations, std::size_t lane_bytes, int threads) {
+constexpr int useful_threads(double relaxations, std::size_t length_bytes, int threads) {
   constexpr double kBytesPerThread = 64e6;
   return static_cast<int>(
-      std::max(1.0, std::min<double>(threads, relaxations * lane_bytes / kBytesPerThread)));
+      std::max(1.0, std::min<double>(threads, relaxations * length_bytes / kBytesPerThread)));
 }
 
 /// The time between heartbeats inside a round. A task adds at most 30 ms, even without vectors.

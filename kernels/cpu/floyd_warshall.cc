@@ -25,10 +25,10 @@ using std::size_t;
 
 /// The parts of the scratch memory of a blocked solve, in elements. Each is whole cache lines.
 struct ScratchSizes {
-  ScratchSizes(size_t n, size_t lane_bytes)
+  ScratchSizes(size_t n, size_t length_bytes)
       : pivots(policy::pivot_count(n)),
         pivot_tile(pivots * pivots),
-        row_panel(pivots * round_up(n, policy::kStripBytes / lane_bytes)),
+        row_panel(pivots * round_up(n, policy::kStripBytes / length_bytes)),
         column_panel(pivots * n) {}
 
   size_t pivots;
@@ -38,11 +38,11 @@ struct ScratchSizes {
 };
 
 /// The elements of scratch for n vertices, including what closing the pivot tiles takes.
-size_t scratch_elements(size_t n, size_t lane_bytes) {
+size_t scratch_elements(size_t n, size_t length_bytes) {
   if (n <= policy::kDirectVertices) return 0;
-  const ScratchSizes sizes(n, lane_bytes);
+  const ScratchSizes sizes(n, length_bytes);
   return sizes.pivot_tile + sizes.row_panel + sizes.column_panel +
-         scratch_elements(sizes.pivots, lane_bytes);
+         scratch_elements(sizes.pivots, length_bytes);
 }
 
 template <class T>
@@ -83,7 +83,7 @@ class BlockedSolver {
     BlockedSolver solver(d, kernels, scratch, threads, heartbeat);
     solver.close_pivot(0);
     for (size_t k = 0; k < d.rows; k += solver.sizes_.pivots) {
-      solver.pulse_.beat(solver.share_done(k, 0));
+      solver.pulse_.beat(solver.fraction_done(k, 0));
       if (symmetric) solver.mirror_panels(k);
       solver.prepare_panels(k);
       solver.relax_other_rows(k, symmetric);
@@ -126,8 +126,8 @@ class BlockedSolver {
     return (k / sizes_.pivots + steps) % blocks_ * sizes_.pivots;
   }
 
-  double share_done(size_t k, double share_of_round) const {
-    return (k + share_of_round * extent(k)) / n_;
+  double fraction_done(size_t k, double fraction_of_round) const {
+    return (k + fraction_of_round * extent(k)) / n_;
   }
 
   View<T> closed_pivot(size_t k) const {
@@ -153,7 +153,7 @@ class BlockedSolver {
       const size_t other = block_after(k, 1 + task);
       const auto [j, i] = std::minmax(k, other);
       mirror(d_, i, j, extent(i), extent(j));
-      pulse_.beat_if_due(worker, share_done(k, 0));
+      pulse_.beat_if_due(worker, fraction_done(k, 0));
     });
   }
 
@@ -175,7 +175,7 @@ class BlockedSolver {
         const size_t i = block_after(k, 1 + task - strips);
         copy(d_.block(i, k, extent(i), extent(k)), saved_columns(i, k));
       }
-      pulse_.beat_if_due(worker, share_done(k, 0));
+      pulse_.beat_if_due(worker, fraction_done(k, 0));
     });
   }
 
@@ -204,7 +204,7 @@ class BlockedSolver {
                        row_panel_ + first * extent(k));
       }
       if (task == 0 && next < n_) close_pivot(next);
-      pulse_.beat_if_due(worker, share_done(k, 1.0 * task / (down * across)));
+      pulse_.beat_if_due(worker, fraction_done(k, 1.0 * task / (down * across)));
     });
   }
 
@@ -234,11 +234,11 @@ void floyd_warshall(View<T> d, int threads, const Heartbeat& heartbeat) {
                           n >= policy::kSymmetricVertices && is_symmetric(d, threads));
 }
 
-size_t floyd_warshall_scratch_bytes(size_t n, size_t lane_bytes, int /*threads*/) {
-  return scratch_elements(n, lane_bytes) * lane_bytes;
+size_t floyd_warshall_scratch_bytes(size_t n, size_t length_bytes, int /*threads*/) {
+  return scratch_elements(n, length_bytes) * length_bytes;
 }
 
 #define APSP_INSTANTIATE(T) template void floyd_warshall<T>(View<T>, int, const Heartbeat&);
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::cpu

@@ -1,7 +1,7 @@
 // Three-phase blocked Floyd-Warshall on the CPU.
 #pragma once
 
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::cpu {
 
@@ -14,6 +14,6 @@ template <class T>
 void floyd_warshall(View<T> d, int threads, const Heartbeat& heartbeat = {});
 
 /// The most memory that floyd_warshall allocates for n vertices.
-std::size_t floyd_warshall_scratch_bytes(std::size_t n, std::size_t lane_bytes, int threads);
+std::size_t floyd_warshall_scratch_bytes(std::size_t n, std::size_t length_bytes, int threads);
 
 }  // namespace apsp::cpu

@@ -300,7 +300,7 @@ void count_bins(std::span<const T> entries, const Bins& bins, std::uint64_t* cou
   template void fold_columns(View<const T>, Figures, Tally<Wide<T>>*);  \
   template void fold_row(std::span<const T>, Figures, Tally<Wide<T>>&); \
   template void count_bins(std::span<const T>, const Bins&, std::uint64_t*);
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::cpu
 #endif

@@ -72,13 +72,13 @@ bool hides_path(View<const T> d, std::size_t i, T far) {
   return false;
 }
 
-#define APSP_INSTANTIATE_LANE(T)                 \
+#define APSP_INSTANTIATE_LENGTH(T)               \
   template EntrySurvey<T> survey(View<const T>); \
   template bool hides_path(View<const T>, std::size_t, T);
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE_LANE)
-#define APSP_INSTANTIATE(T, Lane)                      \
-  template void recast_all(View<const T>, View<Lane>); \
-  template void recast_all(View<const Lane>, View<T>);
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE_LENGTH)
+#define APSP_INSTANTIATE(T, Length)                      \
+  template void recast_all(View<const T>, View<Length>); \
+  template void recast_all(View<const Length>, View<T>);
 APSP_FOR_EACH_NARROWING(APSP_INSTANTIATE)
 
 }  // namespace apsp::cpu

@@ -1,4 +1,4 @@
-// Min-plus arithmetic on vectors of one lane type, compiled once for each Highway target.
+// Min-plus arithmetic on vectors of one length type, compiled once for each Highway target.
 #if defined(APSP_LANE_VECTORS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef APSP_LANE_VECTORS_INL_H
 #undef APSP_LANE_VECTORS_INL_H
@@ -11,7 +11,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace apsp::cpu::HWY_NAMESPACE {

@@ -129,7 +129,7 @@ void LineSums<T>::clear() {
 }
 
 #define APSP_INSTANTIATE(T) template class LineSums<T>;
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::cpu
 #endif

@@ -52,6 +52,6 @@ void min_plus(View<T> c, View<const T> a, View<const T> b, int threads) {
 }
 
 #define APSP_INSTANTIATE(T) template void min_plus<T>(View<T>, View<const T>, View<const T>, int);
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::cpu

@@ -1,7 +1,7 @@
 // The min-plus matrix product on the CPU.
 #pragma once
 
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::cpu {
 

@@ -8,7 +8,7 @@
 
 #include "kernels/cpu/dense_policy.h"
 #include "kernels/cpu/parallel.h"
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::cpu {
 

@@ -49,13 +49,13 @@ template <class T>
 using LinePart = Part<T, 8>;
 
 template <class T>
-void push(const T* from, std::span<const Link<T>> links, T* lines) {
+void push(const T* from, std::span<const Shortcut<T>> shortcuts, T* lines) {
   LinePart<T> part;
-  for (const Link<T>& link : links) {
-    T* line = lines + link.other * kLineLanes<T>;
+  for (const Shortcut<T>& shortcut : shortcuts) {
+    T* line = lines + shortcut.other * kLineLanes<T>;
     for (std::size_t lane = 0; lane < kLineLanes<T>; lane += part.kLanes) {
       part.load(line + lane);
-      part.relax(from + lane, link.weight);
+      part.relax(from + lane, shortcut.weight);
       part.store(line + lane);
     }
   }
@@ -98,16 +98,16 @@ void descend(const Descent<T>& given) {
   LinePart<T> part;
   for (std::size_t v = run.begin; v < run.end; ++v, out += kLineLanes<T>) {
     const bool seeded = seed < run.seeded.size() && run.seeded[seed] == v;
-    const Link<T>* begin = run.links + run.first[v];
-    const Link<T>* end = run.links + run.first[v + 1];
+    const Shortcut<T>* begin = run.shortcuts + run.first[v];
+    const Shortcut<T>* end = run.shortcuts + run.first[v + 1];
     for (std::size_t lane = 0; lane < kLineLanes<T>; lane += part.kLanes) {
       if (seeded) {
         part.load(run.seeds + seed * kLineLanes<T> + lane);
       } else {
         part.clear();
       }
-      for (const Link<T>* link = begin; link != end; ++link) {
-        part.relax(run.lines + link->other * kLineLanes<T> + lane, link->weight);
+      for (const Shortcut<T>* shortcut = begin; shortcut != end; ++shortcut) {
+        part.relax(run.lines + shortcut->other * kLineLanes<T> + lane, shortcut->weight);
       }
       part.store(out + lane);
     }
@@ -122,8 +122,8 @@ HWY_AFTER_NAMESPACE();
 namespace apsp::cpu {
 
 template <class T>
-void push(const T* from, std::span<const Link<T>> links, T* lines) {
-  APSP_DISPATCH(push<T>)(from, links, lines);
+void push(const T* from, std::span<const Shortcut<T>> shortcuts, T* lines) {
+  APSP_DISPATCH(push<T>)(from, shortcuts, lines);
 }
 
 template <class T>
@@ -136,12 +136,12 @@ void descend(const Descent<T>& run) {
   APSP_DISPATCH(descend<T>)(run);
 }
 
-#define APSP_INSTANTIATE(T)                                                      \
-  template void push(const T*, std::span<const Link<T>>, std::add_pointer_t<T>); \
-  template void cross(View<const T>, std::span<const std::uint32_t>, const T*,   \
-                      std::add_pointer_t<T>);                                    \
+#define APSP_INSTANTIATE(T)                                                          \
+  template void push(const T*, std::span<const Shortcut<T>>, std::add_pointer_t<T>); \
+  template void cross(View<const T>, std::span<const std::uint32_t>, const T*,       \
+                      std::add_pointer_t<T>);                                        \
   template void descend(const Descent<T>&);
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::cpu
 #endif

@@ -6,20 +6,20 @@
 
 #include <span>
 
-#include "kernels/lane.h"
-#include "kernels/link.h"
+#include "kernels/length.h"
+#include "kernels/shortcut.h"
 
 namespace apsp::cpu {
 
-/// Eight AVX-512 registers: wide enough to pay for the mispredicted end of each vertex's links.
+/// Eight AVX-512 registers: wide enough to pay for the mispredicted end of each vertex's shortcuts.
 inline constexpr std::size_t kLineBytes = 512;
 
 template <class T>
 inline constexpr std::size_t kLineLanes = kLineBytes / sizeof(T);
 
-/// Upwards: lowers line link.other of `lines` to `from` + link.weight, for each link.
+/// Upwards: lowers line shortcut.other of `lines` to `from` + shortcut.weight, for each shortcut.
 template <class T>
-void push(const T* from, std::span<const Link<T>> links, T* lines);
+void push(const T* from, std::span<const Shortcut<T>> shortcuts, T* lines);
 
 /// Across: sets line v of `lines`, for each column v of `core`, to the least over e of line e of
 /// `seeds` + core[entries[e]][v].
@@ -32,15 +32,16 @@ struct Descent {
   std::size_t begin;  ///< The vertices [begin, end) go to the lines from `out` on.
   std::size_t end;
   T* out;
-  const T* lines;            ///< What the links refer to.
-  const std::size_t* first;  ///< Vertex v's links are links[first[v]] to links[first[v + 1]].
-  const Link<T>* links;
+  const T* lines;  ///< What the shortcuts refer to.
+  const std::size_t*
+      first;  ///< Vertex v's shortcuts are shortcuts[first[v]] to shortcuts[first[v + 1]].
+  const Shortcut<T>* shortcuts;
   /// The vertices that the upward sweep reached, rising, and their lines.
   std::span<const std::uint32_t> seeded;
   const T* seeds;
 };
 
-/// Downwards: each vertex's line becomes the least of its seed and its links' lines + weights.
+/// Downwards: each vertex's line becomes the least of its seed and its shortcuts' lines + weights.
 template <class T>
 void descend(const Descent<T>& run);
 

@@ -256,7 +256,7 @@ TileKernels<T> tile_kernels() {
 }
 
 #define APSP_INSTANTIATE(T) template TileKernels<T> tile_kernels<T>();
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::cpu
 #endif

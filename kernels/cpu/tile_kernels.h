@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "kernels/cpu/dense_policy.h"
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::cpu {
 

@@ -105,6 +105,6 @@ void write_rows(View<T> rows, const Panel<T>& panel, const Stream& stream) {
   template void fill_no_path(View<T>, const Stream&);                                      \
   template void gather_lines(View<T>, View<const T>, const std::uint32_t*, const Stream&); \
   template void write_rows(View<T>, const Panel<T>&, const Stream&);
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::cuda

@@ -15,14 +15,14 @@ namespace {
 constexpr std::size_t kCounterBytes = 256;
 
 /// A block's packed operands: one left tile, and the pivot row.
-constexpr std::size_t operand_bytes(int tile, std::size_t vertices, std::size_t lane_bytes) {
+constexpr std::size_t operand_bytes(int tile, std::size_t vertices, std::size_t length_bytes) {
   return tile *
-         (tile * std::max<std::size_t>(lane_bytes, 4) + round_up(vertices, tile) * lane_bytes);
+         (tile * std::max<std::size_t>(length_bytes, 4) + round_up(vertices, tile) * length_bytes);
 }
 
-std::size_t block_count(int tile, std::size_t matrices, std::size_t lane_bytes) {
-  return std::min<std::size_t>(matrices,
-                               resident_blocks(tile, lane_bytes) * current_card().multiprocessors);
+std::size_t block_count(int tile, std::size_t matrices, std::size_t length_bytes) {
+  return std::min<std::size_t>(
+      matrices, resident_blocks(tile, length_bytes) * current_card().multiprocessors);
 }
 
 /// Every branch here is taken by the whole block or by none of it.
@@ -128,11 +128,12 @@ void run_batch(std::span<const View<T>> matrices, std::size_t most_vertices, Str
 }  // namespace
 
 std::size_t batch_scratch_bytes(std::size_t count, std::size_t most_vertices,
-                                std::size_t lane_bytes) {
+                                std::size_t length_bytes) {
   const auto bytes = [&](int tile) {
-    return block_count(tile, count, lane_bytes) * operand_bytes(tile, most_vertices, lane_bytes);
+    return block_count(tile, count, length_bytes) *
+           operand_bytes(tile, most_vertices, length_bytes);
   };
-  return kCounterBytes + std::max(bytes(kSmallTile), lane_bytes == 4 ? bytes(kLargeTile) : 0);
+  return kCounterBytes + std::max(bytes(kSmallTile), length_bytes == 4 ? bytes(kLargeTile) : 0);
 }
 
 template <class T>
@@ -151,6 +152,6 @@ void floyd_warshall_batch(std::span<const View<T>> matrices, std::size_t fewest_
 
 #define APSP_INSTANTIATE(T) \
   template void floyd_warshall_batch(std::span<const View<T>>, std::size_t, std::size_t, Stream&);
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::cuda

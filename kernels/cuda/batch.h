@@ -4,7 +4,7 @@
 #include <span>
 
 #include "kernels/cuda/stream.h"
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::cuda {
 
@@ -21,6 +21,6 @@ void floyd_warshall_batch(std::span<const View<T>> matrices, std::size_t fewest_
 
 /// The most scratch memory that floyd_warshall_batch asks of its stream.
 std::size_t batch_scratch_bytes(std::size_t count, std::size_t most_vertices,
-                                std::size_t lane_bytes);
+                                std::size_t length_bytes);
 
 }  // namespace apsp::cuda

@@ -23,7 +23,7 @@ struct alignas(32) Junction {
   std::uint32_t waiting;
 };
 
-/// Rows of any lane type, so that the kernel is compiled once for all.
+/// Rows of any length type, so that the kernel is compiled once for all.
 struct RawRows {
   const void* data;
   std::size_t pitch;

@@ -8,7 +8,7 @@
 
 namespace apsp::cuda {
 
-/// True distances, in any lane type.
+/// True distances, in any length type.
 using AnyRows = std::variant<View<const std::int16_t>, View<const std::int32_t>,
                              View<const std::int64_t>, View<const float>, View<const double>>;
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::cuda {
 
@@ -24,8 +24,8 @@ Buffer<T> allocate(std::size_t count) {
 }
 
 /// The pitch at which the kernels are fastest: each row starts a cache line.
-constexpr std::size_t fast_pitch(std::size_t columns, std::size_t lane_bytes) {
-  return round_up(columns, 128 / lane_bytes);
+constexpr std::size_t fast_pitch(std::size_t columns, std::size_t length_bytes) {
+  return round_up(columns, 128 / length_bytes);
 }
 
 }  // namespace apsp::cuda

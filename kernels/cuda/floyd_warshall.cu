@@ -171,9 +171,9 @@ void run_rounds(View<T> d, Stream& stream, const Heartbeat& heartbeat, bool symm
 
 }  // namespace
 
-std::size_t floyd_warshall_scratch_bytes(std::size_t n, std::size_t lane_bytes) {
-  const std::size_t word_bytes = std::max<std::size_t>(lane_bytes, 4);
-  return round_up(n, kLargeTile) * (kLargeTile * (3 * lane_bytes + 2 * word_bytes) + 1);
+std::size_t floyd_warshall_scratch_bytes(std::size_t n, std::size_t length_bytes) {
+  const std::size_t word_bytes = std::max<std::size_t>(length_bytes, 4);
+  return round_up(n, kLargeTile) * (kLargeTile * (3 * length_bytes + 2 * word_bytes) + 1);
 }
 
 template <class T>
@@ -195,6 +195,6 @@ void floyd_warshall(View<T> d, Stream& stream, const Heartbeat& heartbeat, bool 
 
 #define APSP_INSTANTIATE(T) \
   template void floyd_warshall(View<T>, Stream&, const Heartbeat&, bool, Tiles);
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::cuda

@@ -3,7 +3,7 @@
 
 #include "kernels/cuda/stream.h"
 #include "kernels/cuda/tuning.h"
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::cuda {
 
@@ -16,6 +16,6 @@ void floyd_warshall(View<T> d, Stream& stream, const Heartbeat& heartbeat = {},
                     bool symmetric = false, Tiles tiles = Tiles::kAuto);
 
 /// The most scratch memory that floyd_warshall asks of its stream for n vertices.
-std::size_t floyd_warshall_scratch_bytes(std::size_t n, std::size_t lane_bytes);
+std::size_t floyd_warshall_scratch_bytes(std::size_t n, std::size_t length_bytes);
 
 }  // namespace apsp::cuda

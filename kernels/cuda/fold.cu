@@ -187,6 +187,6 @@ void fold(const Panel<T>& panel, const Fold<T>& into, Stream& stream) {
 }
 
 #define APSP_INSTANTIATE(T) template void fold(const Panel<T>&, const Fold<T>&, Stream&);
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::cuda

@@ -98,29 +98,29 @@ __global__ void offer_to_band(const Band* bands, const Search<T>* searches, std:
   if (best.pass == pass) last_gain[band.index] = pass;  // All who write it write the same.
 }
 
-template <class T, class Lane>
-__global__ void load_band(const Band* bands, const Entries<T>* entries, const View<Lane>* lanes) {
+template <class T, class Length>
+__global__ void load_band(const Band* bands, const Entries<T>* entries, const View<Length>* lanes) {
   const Band band = bands[blockIdx.x];
   const View<T> from = entries[band.index].matrix;
   const Wide<T>* const potentials = entries[band.index].potentials;
-  const View<Lane> to = lanes[band.index];
+  const View<Length> to = lanes[band.index];
   for_each_row(band, [&](unsigned i) {
     if (potentials != nullptr) {
       for (unsigned j = threadIdx.x; j < from.columns; j += kWarp) {
-        to.row(i)[j] = reduce_weight<Lane>(from.row(i)[j], potentials[i] - potentials[j]);
+        to.row(i)[j] = reduce_weight<Length>(from.row(i)[j], potentials[i] - potentials[j]);
       }
-    } else if constexpr (!std::is_same_v<T, Lane>) {
+    } else if constexpr (!std::is_same_v<T, Length>) {
       for_each_column(from.columns,
-                      [&](unsigned j) { to.row(i)[j] = recast<Lane>(__ldg(from.row(i) + j)); });
+                      [&](unsigned j) { to.row(i)[j] = recast<Length>(__ldg(from.row(i) + j)); });
     }
     if (threadIdx.x == i % kWarp) to.row(i)[i] = 0;  // This thread wrote it above.
   });
 }
 
-template <class Lane>
-__global__ void compare_band(const Band* bands, const View<Lane>* lanes, Verdict* verdicts) {
+template <class Length>
+__global__ void compare_band(const Band* bands, const View<Length>* lanes, Verdict* verdicts) {
   const Band band = bands[blockIdx.x];
-  const View<Lane> d = lanes[band.index];
+  const View<Length> d = lanes[band.index];
   for_each_row(band, [&](unsigned i) {
     for (unsigned j = threadIdx.x; j < i; j += kWarp) {
       if (d.row(i)[j] == d.row(j)[i]) continue;
@@ -131,41 +131,43 @@ __global__ void compare_band(const Band* bands, const View<Lane>* lanes, Verdict
 }
 
 /// Every branch here is taken by the whole warp or by none of it.
-template <class Lane>
-__global__ void check_band(const Band* bands, const View<Lane>* lanes, const Lane* fars,
+template <class Length>
+__global__ void check_band(const Band* bands, const View<Length>* lanes, const Length* fars,
                            Verdict* verdicts) {
   const Band band = bands[blockIdx.x];
-  const View<Lane> d = lanes[band.index];
-  const Lane far = fars[band.index];
-  if (far == kNoPath<Lane>) return;
+  const View<Length> d = lanes[band.index];
+  const Length far = fars[band.index];
+  if (far == kNoPath<Length>) return;
   volatile bool& found = verdicts[band.index].hides_path;
-  const auto is_far = [&](Lane distance) { return distance >= far && distance != kNoPath<Lane>; };
+  const auto is_far = [&](Length distance) {
+    return distance >= far && distance != kNoPath<Length>;
+  };
   const auto any_column = [&](auto holds) {
     bool any = false;
     for_each_column(d.columns, [&](unsigned j) { any |= holds(j); });
     return __any_sync(kWholeWarp, any);
   };
   for_each_row(band, [&](unsigned i) {
-    const Lane* const row = d.row(i);
+    const Length* const row = d.row(i);
     if (!any_column([&](unsigned j) { return is_far(row[j]); })) return;
-    if (!any_column([&](unsigned j) { return row[j] == kNoPath<Lane>; })) return;
+    if (!any_column([&](unsigned j) { return row[j] == kNoPath<Length>; })) return;
     for (unsigned k = 0; k < d.columns; ++k) {
       if (!is_far(row[k])) continue;
       if (__any_sync(kWholeWarp, found)) return;
       const auto goes_on = [&](unsigned j) {
-        return row[j] == kNoPath<Lane> && d.row(k)[j] != kNoPath<Lane>;
+        return row[j] == kNoPath<Length> && d.row(k)[j] != kNoPath<Length>;
       };
       if (any_column(goes_on)) found = true;
     }
   });
 }
 
-template <class T, class Lane>
-__global__ void store_band(const Band* bands, const View<Lane>* lanes, const Entries<T>* entries,
+template <class T, class Length>
+__global__ void store_band(const Band* bands, const View<Length>* lanes, const Entries<T>* entries,
                            Verdict* verdicts) {
   const Band band = bands[blockIdx.x];
   if (verdicts[band.index].hides_path) return;
-  const View<Lane> from = lanes[band.index];
+  const View<Length> from = lanes[band.index];
   const View<T> to = entries[band.index].matrix;
   const Wide<T>* const potentials = entries[band.index].potentials;
   for_each_row(band, [&](unsigned i) {
@@ -175,7 +177,7 @@ __global__ void store_band(const Band* bands, const View<Lane>* lanes, const Ent
           verdicts[band.index].overflows = true;
         }
       }
-    } else if constexpr (!std::is_same_v<T, Lane>) {
+    } else if constexpr (!std::is_same_v<T, Length>) {
       for_each_column(from.columns,
                       [&](unsigned j) { to.row(i)[j] = recast<T>(__ldg(from.row(i) + j)); });
     }
@@ -213,46 +215,46 @@ void offer_distances(const Search<T>* searches, std::span<const Band> bands, std
   launch(offer_to_band<T>, bands, stream, searches, pass, before, after, last_gain);
 }
 
-template <class T, class Lane>
-void load_lanes(const Entries<T>* entries, const View<Lane>* lanes, std::span<const Band> bands,
-                const Stream& stream) {
-  launch(load_band<T, Lane>, bands, stream, entries, lanes);
+template <class T, class Length>
+void load_lengths(const Entries<T>* entries, const View<Length>* lanes, std::span<const Band> bands,
+                  const Stream& stream) {
+  launch(load_band<T, Length>, bands, stream, entries, lanes);
 }
 
-template <class Lane>
-void find_asymmetry(const View<Lane>* lanes, std::span<const Band> bands, Verdict* verdicts,
+template <class Length>
+void find_asymmetry(const View<Length>* lanes, std::span<const Band> bands, Verdict* verdicts,
                     const Stream& stream) {
-  launch(compare_band<Lane>, bands, stream, lanes, verdicts);
+  launch(compare_band<Length>, bands, stream, lanes, verdicts);
 }
 
-template <class Lane>
-void find_hidden_paths(const View<Lane>* lanes, const Lane* far, std::span<const Band> bands,
+template <class Length>
+void find_hidden_paths(const View<Length>* lanes, const Length* far, std::span<const Band> bands,
                        Verdict* verdicts, const Stream& stream) {
-  launch(check_band<Lane>, bands, stream, lanes, far, verdicts);
+  launch(check_band<Length>, bands, stream, lanes, far, verdicts);
 }
 
-template <class T, class Lane>
-void store_lanes(const View<Lane>* lanes, const Entries<T>* entries, std::span<const Band> bands,
-                 Verdict* verdicts, const Stream& stream) {
-  launch(store_band<T, Lane>, bands, stream, lanes, entries, verdicts);
+template <class T, class Length>
+void store_lengths(const View<Length>* lanes, const Entries<T>* entries,
+                   std::span<const Band> bands, Verdict* verdicts, const Stream& stream) {
+  launch(store_band<T, Length>, bands, stream, lanes, entries, verdicts);
 }
 
-#define APSP_INSTANTIATE_PAIR(T, Lane)                                                             \
-  template void load_lanes(const Entries<T>*, const View<Lane>*, std::span<const Band>,            \
-                           const Stream&);                                                         \
-  template void store_lanes(const View<Lane>*, const Entries<T>*, std::span<const Band>, Verdict*, \
-                            const Stream&);
+#define APSP_INSTANTIATE_PAIR(T, Length)                                                     \
+  template void load_lengths(const Entries<T>*, const View<Length>*, std::span<const Band>,  \
+                             const Stream&);                                                 \
+  template void store_lengths(const View<Length>*, const Entries<T>*, std::span<const Band>, \
+                              Verdict*, const Stream&);
 #define APSP_INSTANTIATE_ENTRY(T)                                                               \
   template void survey(const View<T>*, std::span<const Band>, Findings<T>*, const Stream&);     \
   template void offer_distances(const Search<T>*, std::span<const Band>, std::uint32_t,         \
                                 const Reached<T>*, Reached<T>*, std::uint32_t*, const Stream&); \
   APSP_INSTANTIATE_PAIR(T, T)
-#define APSP_INSTANTIATE_LANE(T)                                                                \
+#define APSP_INSTANTIATE_LENGTH(T)                                                              \
   template void find_asymmetry(const View<T>*, std::span<const Band>, Verdict*, const Stream&); \
   template void find_hidden_paths(const View<T>*, const T*, std::span<const Band>, Verdict*,    \
                                   const Stream&);
 APSP_FOR_EACH_ENTRY(APSP_INSTANTIATE_ENTRY)
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE_LANE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE_LENGTH)
 APSP_FOR_EACH_NARROWING(APSP_INSTANTIATE_PAIR)
 APSP_INSTANTIATE_PAIR(std::int32_t, std::int64_t)
 APSP_INSTANTIATE_PAIR(float, double)

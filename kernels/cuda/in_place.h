@@ -80,24 +80,24 @@ struct Verdict {
   bool overflows;
 };
 
-/// The lanes receive the reduced weights and a diagonal of 0. They may be the entries themselves.
-template <class T, class Lane>
-void load_lanes(const Entries<T>* entries, const View<Lane>* lanes, std::span<const Band> bands,
-                const Stream& stream);
+/// The lengths receive the reduced weights and a diagonal of 0. They may be the entries themselves.
+template <class T, class Length>
+void load_lengths(const Entries<T>* entries, const View<Length>* lengths,
+                  std::span<const Band> bands, const Stream& stream);
 
-template <class Lane>
-void find_asymmetry(const View<Lane>* lanes, std::span<const Band> bands, Verdict* verdicts,
+template <class Length>
+void find_asymmetry(const View<Length>* lengths, std::span<const Band> bands, Verdict* verdicts,
                     const Stream& stream);
 
 /// Finds the solved matrices that show "no path" for a path that was only too long: one that goes
 /// on from a vertex at a distance of far[index] or more.
-template <class Lane>
-void find_hidden_paths(const View<Lane>* lanes, const Lane* far, std::span<const Band> bands,
+template <class Length>
+void find_hidden_paths(const View<Length>* lengths, const Length* far, std::span<const Band> bands,
                        Verdict* verdicts, const Stream& stream);
 
-/// The entries receive the true distances, unless their lanes hide a path.
-template <class T, class Lane>
-void store_lanes(const View<Lane>* lanes, const Entries<T>* entries, std::span<const Band> bands,
-                 Verdict* verdicts, const Stream& stream);
+/// The entries receive the true distances, unless their lengths hide a path.
+template <class T, class Length>
+void store_lengths(const View<Length>* lengths, const Entries<T>* entries,
+                   std::span<const Band> bands, Verdict* verdicts, const Stream& stream);
 
 }  // namespace apsp::cuda

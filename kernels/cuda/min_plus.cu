@@ -74,10 +74,10 @@ void multiply_slabs(View<T> c, View<const T> a, View<const T> b, Stream& stream)
 }  // namespace
 
 std::size_t min_plus_scratch_bytes(std::size_t rows, std::size_t columns, std::size_t depth,
-                                   std::size_t lane_bytes) {
-  const std::size_t word_bytes = std::max<std::size_t>(lane_bytes, 4);
+                                   std::size_t length_bytes) {
+  const std::size_t word_bytes = std::max<std::size_t>(length_bytes, 4);
   return round_up(std::min(depth, kPackedDepth), kLargeTile) *
-         (round_up(rows, kLargeTile) * word_bytes + round_up(columns, kLargeTile) * lane_bytes);
+         (round_up(rows, kLargeTile) * word_bytes + round_up(columns, kLargeTile) * length_bytes);
 }
 
 template <class T>
@@ -92,6 +92,6 @@ void min_plus(View<T> c, View<const T> a, View<const T> b, Stream& stream, Tiles
 
 #define APSP_INSTANTIATE(T) \
   template void min_plus(View<T>, View<const T>, View<const T>, Stream&, Tiles);
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::cuda

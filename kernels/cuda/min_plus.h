@@ -3,7 +3,7 @@
 
 #include "kernels/cuda/stream.h"
 #include "kernels/cuda/tuning.h"
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::cuda {
 
@@ -15,6 +15,6 @@ void min_plus(View<T> c, View<const T> a, View<const T> b, Stream& stream,
 
 /// The most scratch memory that min_plus asks of its stream for a result of this size.
 std::size_t min_plus_scratch_bytes(std::size_t rows, std::size_t columns, std::size_t depth,
-                                   std::size_t lane_bytes);
+                                   std::size_t length_bytes);
 
 }  // namespace apsp::cuda

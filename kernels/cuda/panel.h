@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "kernels/lane.h"
+#include "kernels/length.h"
 #include "kernels/restore.h"
 
 namespace apsp::cuda {

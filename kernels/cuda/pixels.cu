@@ -89,6 +89,6 @@ void add_pixels(const Panel<T>& panel, const PixelFold& into, Stream& stream) {
 }
 
 #define APSP_INSTANTIATE(T) template void add_pixels(const Panel<T>&, const PixelFold&, Stream&);
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE)
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::cuda

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "kernels/cuda/buffer.h"
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 struct CUstream_st;
 struct CUevent_st;

@@ -8,7 +8,7 @@ namespace apsp::cuda {
 namespace {
 
 /// The lines that a block of count_lines takes for each round of atomics.
-constexpr std::size_t kCensusLines = 128;
+constexpr std::size_t kCountedLines = 128;
 
 template <class T>
 class Piece {
@@ -43,21 +43,21 @@ class Piece {
   __device__ void store(std::uint32_t line) const { in(line) = words_; }
 
   /// Loads a batch of lines before it uses any, so that their latencies overlap.
-  __device__ void pull(const Link<T>* __restrict__ links, int count) {
+  __device__ void pull(const Shortcut<T>* __restrict__ shortcuts, int count) {
 #pragma unroll 1
-    for (; count > 0; count -= kLinksAtOnce, links += kLinksAtOnce) {
-      Words from[kLinksAtOnce];
-      Word<T> weights[kLinksAtOnce];
+    for (; count > 0; count -= kShortcutsAtOnce, shortcuts += kShortcutsAtOnce) {
+      Words from[kShortcutsAtOnce];
+      Word<T> weights[kShortcutsAtOnce];
 #pragma unroll
-      for (int i = 0; i < kLinksAtOnce; ++i) {
+      for (int i = 0; i < kShortcutsAtOnce; ++i) {
         if (i < count) {
-          const Link<T> link = links[i];
-          from[i] = in(link.other);
-          weights[i] = spread(link.weight);
+          const Shortcut<T> shortcut = shortcuts[i];
+          from[i] = in(shortcut.other);
+          weights[i] = spread(shortcut.weight);
         }
       }
 #pragma unroll
-      for (int i = 0; i < kLinksAtOnce; ++i) {
+      for (int i = 0; i < kShortcutsAtOnce; ++i) {
 #pragma unroll
         for (int w = 0; w < kWords; ++w) {
           if (i < count) words_.at[w] = relax<T>(words_.at[w], from[i].at[w], weights[i]);
@@ -79,7 +79,7 @@ class Piece {
   Words words_;
 };
 
-/// A thread's share of a census.
+/// A thread's share of a counting.
 template <class T>
 class Reach {
  public:
@@ -96,12 +96,12 @@ class Reach {
 
   /// Neither counts nor maxima depend on the order of the atomics. Doubles that are not negative
   /// order as their bits do.
-  __device__ void add_to(const Census<T>& census, std::size_t lanes) const {
+  __device__ void add_to(const SweepCount<T>& counting, std::size_t lanes) const {
 #pragma unroll
     for (int l = 0; l < kLanes; ++l) {
       const std::uint32_t lane = Piece<T>::first_lane() + l;
       if (lane >= lanes || counts_[l] == 0) continue;
-      Tally<Wide<T>>& tally = census.tallies[census.sources[lane].tally];
+      Tally<Wide<T>>& tally = counting.tallies[counting.sources[lane].tally];
       atomicAdd(reinterpret_cast<unsigned long long*>(&tally.count), counts_[l]);
       atomicMax(reinterpret_cast<long long*>(&tally.greatest),
                 std::bit_cast<long long>(Wide<T>{greatest_[l]}));
@@ -116,62 +116,62 @@ class Reach {
 };
 
 template <class T>
-__global__ void climb_rungs(const View<T> lines, const Climb<T> level) {
+__global__ void climb_level(const View<T> lines, const Climb<T> level) {
   if (Piece<T>::first_lane() >= lines.columns) return;
-  const Rung rung = level.rungs[blockIdx.x];
+  const UpwardNode node = level.nodes[blockIdx.x];
   Piece<T> piece(lines);
   piece.set([&](std::size_t lane) {
-    return lane < lines.columns && level.sources[lane] == rung.vertex ? T{0} : kNoPath<T>;
+    return lane < lines.columns && level.sources[lane] == node.vertex ? T{0} : kNoPath<T>;
   });
-  piece.pull(level.links + rung.first_link,
-             level.rungs[blockIdx.x + 1].first_link - rung.first_link);
-  piece.store(rung.line);
-  if (Piece<T>::first_lane() == 0) level.seeded[rung.line] = 1;
+  piece.pull(level.shortcuts + node.first_shortcut,
+             level.nodes[blockIdx.x + 1].first_shortcut - node.first_shortcut);
+  piece.store(node.line);
+  if (Piece<T>::first_lane() == 0) level.seeded[node.line] = 1;
 }
 
 template <class T>
 __global__ void __launch_bounds__(kSweepThreads)
-    descend_runs(const View<T> lines, const Descent<T> level, const Census<T> census) {
+    descend_runs(const View<T> lines, const Descent<T> level, const SweepCount<T> counting) {
   if (Piece<T>::first_lane() >= lines.columns) return;
   const Run run = level.runs[blockIdx.x];
   Piece<T> piece(lines);
   Reach<T> reach;
-  const Link<T>* links = level.links + level.first[run.begin];
+  const Shortcut<T>* shortcuts = level.shortcuts + level.first[run.begin];
   std::uint32_t first = level.first[run.begin];  // Only differences of these are used.
   for (std::uint32_t line = run.begin; line < run.end; ++line) {
     const std::uint32_t last = level.first[line + 1];
-    const std::uint8_t role = census.roles != nullptr ? census.roles[line] : kReread;
+    const std::uint8_t role = counting.roles != nullptr ? counting.roles[line] : kReread;
     piece.set([](std::size_t) { return kNoPath<T>; });
     if (level.seeded[line] != 0) piece.load(line);
-    piece.pull(links, last - first);
+    piece.pull(shortcuts, last - first);
     if (role & kReread) piece.store(line);
     if (role & kCounted) reach.take(piece);
-    links += last - first;
+    shortcuts += last - first;
     first = last;
   }
-  reach.add_to(census, lines.columns);
+  reach.add_to(counting, lines.columns);
 }
 
 /// A lane's own column will be counted with the others, so its count starts at -1.
 template <class T>
-__global__ void clear_tallies(const Census<T> census, std::size_t lanes) {
+__global__ void clear_tallies(const SweepCount<T> counting, std::size_t lanes) {
   const std::size_t lane = blockIdx.x * blockDim.x + threadIdx.x;
   if (lane >= lanes) return;
-  const Source<T> source = census.sources[lane];
-  census.tallies[source.tally] = {.count = -std::uint64_t{source.own_column < census.columns}};
+  const Source<T> source = counting.sources[lane];
+  counting.tallies[source.tally] = {.count = -std::uint64_t{source.own_column < counting.columns}};
 }
 
 template <class T>
-__global__ void count_lines(const View<T> lines, const Census<T> census) {
+__global__ void count_lines(const View<T> lines, const SweepCount<T> counting) {
   if (Piece<T>::first_lane() >= lines.columns) return;
   Piece<T> piece(lines);
   Reach<T> reach;
 #pragma unroll 4
   for (std::uint32_t line = blockIdx.x; line < lines.rows; line += gridDim.x) {
     piece.load(line);
-    if (census.roles[line] & kCounted) reach.take(piece);
+    if (counting.roles[line] & kCounted) reach.take(piece);
   }
-  reach.add_to(census, lines.columns);
+  reach.add_to(counting, lines.columns);
 }
 
 template <class T>
@@ -184,34 +184,34 @@ dim3 grid(View<T> lines, std::size_t count) {
 template <class T>
 void climb(View<T> lines, const Climb<T>& level, const Stream& stream) {
   if (level.count == 0) return;
-  climb_rungs<<<grid(lines, level.count), kSweepThreads, 0, stream.handle()>>>(lines, level);
+  climb_level<<<grid(lines, level.count), kSweepThreads, 0, stream.handle()>>>(lines, level);
   check_launch();
 }
 
 template <class T>
-void open_census(View<T> lines, const Census<T>& census, const Stream& stream) {
+void start_count(View<T> lines, const SweepCount<T>& counting, const Stream& stream) {
   clear_tallies<<<ceil_div(lines.columns, kSweepThreads), kSweepThreads, 0, stream.handle()>>>(
-      census, lines.columns);
+      counting, lines.columns);
   check_launch();
   if (lines.rows == 0) return;
-  count_lines<<<grid(lines, ceil_div(lines.rows, kCensusLines)), kSweepThreads, 0,
-                stream.handle()>>>(lines, census);
+  count_lines<<<grid(lines, ceil_div(lines.rows, kCountedLines)), kSweepThreads, 0,
+                stream.handle()>>>(lines, counting);
   check_launch();
 }
 
 template <class T>
-void descend(View<T> lines, const Descent<T>& level, const Census<T>& census,
+void descend(View<T> lines, const Descent<T>& level, const SweepCount<T>& counting,
              const Stream& stream) {
   if (level.count == 0) return;
   descend_runs<<<grid(lines, level.count), kSweepThreads, 0, stream.handle()>>>(lines, level,
-                                                                                census);
+                                                                                counting);
   check_launch();
 }
 
-#define APSP_INSTANTIATE(T)                                            \
-  template void climb(View<T>, const Climb<T>&, const Stream&);        \
-  template void open_census(View<T>, const Census<T>&, const Stream&); \
-  template void descend(View<T>, const Descent<T>&, const Census<T>&, const Stream&);
-APSP_FOR_EACH_LANE(APSP_INSTANTIATE)
+#define APSP_INSTANTIATE(T)                                                \
+  template void climb(View<T>, const Climb<T>&, const Stream&);            \
+  template void start_count(View<T>, const SweepCount<T>&, const Stream&); \
+  template void descend(View<T>, const Descent<T>&, const SweepCount<T>&, const Stream&);
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::cuda

@@ -8,28 +8,28 @@
 
 #include "kernels/cuda/panel.h"
 #include "kernels/cuda/stream.h"
-#include "kernels/link.h"
+#include "kernels/shortcut.h"
 
 namespace apsp::cuda {
 
 /// A vertex that the upward sweep reaches.
-struct Rung {
+struct UpwardNode {
   std::uint32_t vertex;
   std::uint32_t line;
-  std::size_t first_link;  ///< Its links end where the next rung's start.
+  std::size_t first_shortcut;  ///< Its shortcuts end where the next node's start.
 };
 
-/// Rungs that do not depend on each other.
+/// UpwardLevel that do not depend on each other.
 template <class T>
 struct Climb {
-  const Rung* rungs;
+  const UpwardNode* nodes;
   std::size_t count;
-  const Link<T>* links;          ///< To the lines that each rung is reached from.
+  const Shortcut<T>* shortcuts;  ///< To the lines that each node is reached from.
   const std::uint32_t* sources;  ///< Each lane's vertex.
   std::uint8_t* seeded;          ///< Receives a mark for each line written.
 };
 
-/// Upwards: each rung's line becomes the least of its links' lines + weights, and 0 in the lane
+/// Upwards: each node's line becomes the least of its shortcuts' lines + weights, and 0 in the lane
 /// whose source it is.
 template <class T>
 void climb(View<T> lines, const Climb<T>& level, const Stream& stream);
@@ -45,20 +45,21 @@ template <class T>
 struct Descent {
   const Run* runs;
   std::size_t count;
-  const std::size_t* first;  ///< Line v's links are links[first[v]] to links[first[v + 1]].
-  const Link<T>* links;
+  const std::size_t*
+      first;  ///< Line v's shortcuts are shortcuts[first[v]] to shortcuts[first[v + 1]].
+  const Shortcut<T>* shortcuts;
   const std::uint8_t* seeded;
 };
 
-/// The bits of Census::roles.
+/// The bits of SweepCount::roles.
 inline constexpr std::uint8_t kCounted = 1;  ///< The line is a column.
-inline constexpr std::uint8_t kReread = 2;   ///< A link leads to it.
+inline constexpr std::uint8_t kReread = 2;   ///< A shortcut leads to it.
 
 /// Counts and maxima that a descent takes on its way, so that no line is read back for them.
 /// Distances must need no restoring, and be 0 in each lane's own column.
 template <class T>
-struct Census {
-  const std::uint8_t* roles = nullptr;  ///< For each line; null for no census.
+struct SweepCount {
+  const std::uint8_t* roles = nullptr;  ///< For each line; null for no counting.
   const Source<T>* sources = nullptr;
   std::size_t columns = 0;
   Tally<Wide<T>>* tallies = nullptr;  ///< Each lane has the one that its Source names.
@@ -66,11 +67,12 @@ struct Census {
 
 /// Sets the tallies from all of `lines`, which are final.
 template <class T>
-void open_census(View<T> lines, const Census<T>& census, const Stream& stream);
+void start_count(View<T> lines, const SweepCount<T>& counting, const Stream& stream);
 
-/// Downwards: each line becomes the least of its links' lines + weights and, if seeded, itself.
-/// With a census the lines are added to it, and only those that are kReread are written.
+/// Downwards: each line becomes the least of its shortcuts' lines + weights and, if seeded, itself.
+/// With a counting the lines are added to it, and only those that are kReread are written.
 template <class T>
-void descend(View<T> lines, const Descent<T>& level, const Census<T>& census, const Stream& stream);
+void descend(View<T> lines, const Descent<T>& level, const SweepCount<T>& counting,
+             const Stream& stream);
 
 }  // namespace apsp::cuda

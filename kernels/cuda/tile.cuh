@@ -6,7 +6,7 @@
 #include "kernels/cuda/device.h"
 #include "kernels/cuda/tuning.h"
 #include "kernels/cuda/word.cuh"
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::cuda {
 

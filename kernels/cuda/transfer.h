@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "kernels/cuda/stream.h"
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::cuda {
 

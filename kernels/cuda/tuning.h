@@ -26,8 +26,8 @@ inline constexpr std::size_t kLargeTilesPerMultiprocessor = 4;
 
 /// Blocks that should share a multiprocessor's 65,536 registers, so that one computes while
 /// another loads its tile.
-constexpr int resident_blocks(int tile, std::size_t lane_bytes) {
-  return tile == kLargeTile || lane_bytes == 8 ? 2 : 4;
+constexpr int resident_blocks(int tile, std::size_t length_bytes) {
+  return tile == kLargeTile || length_bytes == 8 ? 2 : 4;
 }
 
 /// Of eight accumulators, those that take the fused add-and-minimum. The others add on the multiply
@@ -46,7 +46,7 @@ inline constexpr std::size_t kRelaxationsPerBeat = std::size_t{1} << 35;
 
 /// The sweeps' blocks, and the lines that a thread has on their way from memory at once.
 inline constexpr int kSweepThreads = 128;
-inline constexpr int kLinksAtOnce = 4;
+inline constexpr int kShortcutsAtOnce = 4;
 
 /// The same for the reductions.
 inline constexpr int kFoldThreads = 256;

@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include "kernels/cuda/tuning.h"
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::cuda {
 

@@ -7,8 +7,8 @@
 #include <array>
 #include <cmath>
 
-#include "engine/rows.h"
-#include "engine/value_type.h"
+#include "engine/runtime/value_type.h"
+#include "engine/table/rows.h"
 #include "support/families.h"
 
 namespace apsp::test::comparing {
@@ -298,8 +298,8 @@ TEST(Diff, MatchesByLabel) {
     ASSERT_EQ(found.mismatches, 1);
     EXPECT_EQ(std::pair(found.first[0].from, found.first[0].to), VertexPair(1, 0));
   }
-  Result strangers = table({"p", "q"}, {});
-  EXPECT_THROW(diff(first, strangers), InputError);
+  Result disjoint = table({"p", "q"}, {});
+  EXPECT_THROW(diff(first, disjoint), InputError);
 }
 
 }  // namespace

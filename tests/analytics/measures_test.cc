@@ -14,9 +14,9 @@
 #include <numeric>
 
 #include "analytics/survey.h"
-#include "engine/loads.h"
-#include "engine/rows.h"
-#include "engine/value_type.h"
+#include "engine/runtime/value_type.h"
+#include "engine/table/loads.h"
+#include "engine/table/rows.h"
 #include "support/families.h"
 
 namespace apsp::test {

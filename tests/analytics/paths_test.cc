@@ -11,9 +11,9 @@
 #include <set>
 
 #include "analytics/paths/forward_walk.h"
-#include "engine/graph_data.h"
-#include "engine/rows.h"
-#include "engine/value_type.h"
+#include "engine/graph/graph_data.h"
+#include "engine/runtime/value_type.h"
+#include "engine/table/rows.h"
 #include "support/families.h"
 #include "support/output_folder.h"
 

@@ -8,7 +8,7 @@
 
 #include "cli/input.h"
 #include "cli/run.h"
-#include "engine/graph_data.h"
+#include "engine/graph/graph_data.h"
 #include "kernels/cpu/parallel.h"
 
 namespace apsp::cli {

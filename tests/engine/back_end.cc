@@ -7,9 +7,9 @@
 #include <cstring>
 #include <iomanip>
 
-#include "engine/rows.h"
-#include "engine/solver_state.h"
-#include "engine/value_type.h"
+#include "engine/runtime/value_type.h"
+#include "engine/solver/solver_state.h"
+#include "engine/table/rows.h"
 
 namespace apsp::test {
 namespace {
@@ -85,10 +85,10 @@ Options OnEveryBackEnd::on_back_end(Options options) {
 }
 
 Solver OnEveryBackEnd::solver(const Graph& graph, const Options& options) {
-  const Brief brief{.device = GetParam().device,
-                    .method = GetParam().method,
-                    .overrides = {.cell_lines = 9, .panel_lanes = 128}};
-  return make_solver(graph, options, brief);
+  const PlanRequest asked{.device = GetParam().device,
+                          .method = GetParam().method,
+                          .overrides = {.cell_lines = 9, .panel_lanes = 128}};
+  return make_solver(graph, options, asked);
 }
 
 DenseMatrix OnEveryBackEnd::read_in_blocks(RowSource& source) {

@@ -1,11 +1,11 @@
-#include "engine/components.h"
+#include "engine/graph/components.h"
 
 #include <apsp/error.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
 
-#include "engine/graph_data.h"
+#include "engine/graph/graph_data.h"
 #include "support/families.h"
 
 namespace apsp::test {

@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "back_end.h"
-#include "engine/rows.h"
+#include "engine/table/rows.h"
 #include "kernels/cpu/simd.h"
 
 namespace apsp::test {
@@ -43,7 +43,7 @@ TEST_P(OnEveryBackEnd, SizesAroundEachTileEdge) {
   }
 }
 
-TEST_P(OnEveryBackEnd, IntegersInEachLane) {
+TEST_P(OnEveryBackEnd, IntegersInEachLengthType) {
   for (const std::int64_t heaviest :
        {std::int64_t{3}, std::int64_t{1} << 20, std::int64_t{1} << 53}) {
     for (const bool directed : {true, false}) {

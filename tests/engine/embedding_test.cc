@@ -7,7 +7,7 @@
 #include <future>
 
 #include "back_end.h"
-#include "engine/graph_data.h"
+#include "engine/graph/graph_data.h"
 
 namespace apsp::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "back_end.h"
-#include "engine/value_type.h"
+#include "engine/runtime/value_type.h"
 
 #ifdef APSP_HAS_CUDA
 #include "kernels/cuda/array.h"
@@ -181,7 +181,7 @@ class InPlace : public testing::TestWithParam<std::tuple<Device, ValueType>> {
     }
   }
 
-  /// Weights that each lane must take or hand on, and whose sums the type holds exactly.
+  /// Weights that each length type must take or hand on, and whose sums the type holds exactly.
   static std::vector<std::int64_t> weight_limits() {
     if (type() == ValueType::kF32) return {9, 8000, 100'000};
     if (type() == ValueType::kI32) return {9, 8000, 10'000'000};
@@ -195,7 +195,7 @@ class InPlace : public testing::TestWithParam<std::tuple<Device, ValueType>> {
       for (const size_t n : kSizes) {
         samples.push_back(weighted(kShapes[random() % kShapes.size()], n, heaviest, random));
       }
-      // Enough of one size that a GPU gives each a block, and too long for the narrow lanes.
+      // Enough of one size that a GPU gives each a block, and too long for the narrow lengths.
       for (const Shape shape : {Shape::kPath, Shape::kIslands, Shape::kDag}) {
         samples.push_back(weighted(shape, 100 + random() % 40, heaviest, random));
       }
@@ -271,7 +271,7 @@ TEST_P(InPlace, BatchOfLikeSizes) {
   expect_right(samples);
 }
 
-// Small, yet it reaches each kernel, with ragged tiles, in the narrowest and the widest lanes.
+// Small, yet it reaches each kernel, with ragged tiles, in the narrowest and the widest lengths.
 TEST_P(InPlace, ForTheSanitizers) {
   Random random(8);
   std::vector<Sample> samples;
@@ -353,7 +353,7 @@ TEST_P(InPlace, DistancesFitOrAreRefusedToTheLastUnit) {
   }
 }
 
-TEST_P(InPlace, NarrowLanesHandOnAtTheirEdge) {
+TEST_P(InPlace, NarrowTypesHandOnAtTheirEdge) {
   for (const Exact last : {765, 766, 767, 768}) {
     EXPECT_EQ(last_of_chain({8000, 8000, 8000, 8000, last}), 32'000 + last);
   }
@@ -387,7 +387,7 @@ TEST_P(InPlace, BatchNamesItsFirstFaultAndSolvesTheRest) {
 }
 
 TEST_P(InPlace, ReportsProgressAndStops) {
-  // The narrowest lane fails, and progress must not go back when the next one starts.
+  // The narrowest length type fails, and progress must not go back when the next one starts.
   const Table weights = chain_table(std::vector<Exact>(399, 1000));
   for (const Call call : {Call::kEach, Call::kBatch}) {
     std::vector<double> shares;

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "back_end.h"
-#include "engine/problem.h"
+#include "engine/metric/problem.h"
 
 namespace apsp::test {
 namespace {
@@ -97,12 +97,12 @@ TEST(Prepare, DecimalsThatOutgrowADoubleAreSolvedInFloats) {
   EXPECT_EQ(solve(chain<double>({1.0, 2.0}).graph()).matrix().type(), ValueType::kI32);
 }
 
-TEST(Prepare, HubsProveNarrowLanes) {
+TEST(Prepare, HubsProveNarrowLengths) {
   for (const Shape shape : {Shape::kGrid, Shape::kDag, Shape::kDense}) {
     Random random(4);
     Sample sample = make_sample(shape, 450, true, random);
     weigh(sample, [&] { return draw(random, 1, shape == Shape::kDense ? 50'000 : 300); });
-    EXPECT_EQ(prepare(sample.graph(), {}).lane_bytes(), 2) << name(shape);
+    EXPECT_EQ(prepare(sample.graph(), {}).length_bytes(), 2) << name(shape);
     EXPECT_TRUE(matches(solve(sample.graph()).matrix(), expected_table(sample, {}))) << name(shape);
   }
 }

@@ -1,5 +1,5 @@
 // Making pages ahead of their use.
-#include "engine/memory.h"
+#include "engine/runtime/memory.h"
 
 #include <gtest/gtest.h>
 

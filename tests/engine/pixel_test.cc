@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "back_end.h"
-#include "engine/reduction.h"
-#include "engine/rows.h"
+#include "engine/table/reduction.h"
+#include "engine/table/rows.h"
 #include "kernels/cpu/simd.h"
 
 namespace apsp::test {

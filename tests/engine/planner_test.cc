@@ -36,7 +36,7 @@ TEST(Planner, ChoosesByTheGraphAndTheQuestion) {
   EXPECT_EQ(choice(grid, {.cutoff = std::int64_t{1000}}), Method::kSearch);
 }
 
-TEST(Planner, GivesUpAnEliminationThatFillsIn) {
+TEST(Planner, GivesUpAContractionThatFillsIn) {
   constexpr Vertex kVertices = 30'000;
   Random random(1);
   Sample expander{kVertices};
@@ -52,7 +52,7 @@ TEST(Planner, GivesUpAnEliminationThatFillsIn) {
   EXPECT_EQ(
       choice(expander.graph(), {.type = ValueType::kI64, .from = sources, .control = control}),
       Method::kSearch);
-  EXPECT_THAT(lines, AllOf(Contains(HasSubstr("elimination took")),
+  EXPECT_THAT(lines, AllOf(Contains(HasSubstr("contraction took")),
                            Contains(HasSubstr("chose search on cpu"))));
 }
 

@@ -1,11 +1,11 @@
 // Reductions on every back end, and of held results, against sums over Boost.Graph's matrix.
-#include "engine/reduction.h"
+#include "engine/table/reduction.h"
 
 #include <cmath>
 
 #include "back_end.h"
-#include "engine/rows.h"
-#include "engine/value_type.h"
+#include "engine/runtime/value_type.h"
+#include "engine/table/rows.h"
 #include "kernels/cpu/simd.h"
 
 namespace apsp::test {
@@ -29,12 +29,12 @@ void expect_reduction(RowSource& source, const ReductionRequest& request, const 
                       double scale) {
   const Description& description = source.description();
   const Reduction found = reduce_rows(source, request);
-  ASSERT_EQ(found.lines.size(), (request.incoming ? description.columns : description.rows).size());
+  ASSERT_EQ(found.rows.size(), (request.incoming ? description.columns : description.rows).size());
   const auto real = [](const std::optional<Number>& n) {
     return n ? number_as<double>(*n) : -kNoPath<double>;
   };
   std::vector<std::uint64_t> histogram(found.bins.count);
-  for (std::size_t index = 0; index < found.lines.size(); ++index) {
+  for (std::size_t index = 0; index < found.rows.size(); ++index) {
     SCOPED_TRACE(testing::Message() << "line " << index);
     Exact sum = 0;
     Exact inverse_sum = 0;
@@ -52,7 +52,7 @@ void expect_reduction(RowSource& source, const ReductionRequest& request, const 
         within = std::max(within, distance);
       if (request.histogram) ++histogram.at(found.bins.of(static_cast<double>(scaled)));
     }
-    const LineFigures& figures = found.lines[index];
+    const RowFigures& figures = found.rows[index];
     ASSERT_EQ(figures.reached, line.size());
     ASSERT_EQ(real(figures.least), least);
     ASSERT_EQ(real(figures.farthest), farthest);
@@ -124,10 +124,11 @@ TEST_P(OnEveryBackEnd, ReductionsUnderATightCutoff) {
   }
 }
 
-/// Weights and options that lead to each lane type in turn.
-void for_each_lane_type(Sample& sample, Random& random, const std::function<void(Options)>& body) {
+/// Weights and options that lead to each length type in turn.
+void for_each_length_type(Sample& sample, Random& random,
+                          const std::function<void(Options)>& body) {
   for (const int lane : {0, 1, 2, 3, 4}) {
-    SCOPED_TRACE(testing::Message() << "lane type " << lane);
+    SCOPED_TRACE(testing::Message() << "length type " << lane);
     const std::int64_t heaviest = lane == 1 ? 1'000'000 : lane == 2 ? std::int64_t{1} << 40 : 20;
     weigh(sample, [&] { return draw(random, 0, heaviest); });
     Options options;
@@ -142,7 +143,7 @@ TEST_P(OnEveryBackEnd, CountsAndMaximaAlone) {
     SCOPED_TRACE(name(shape));
     Random random(7);
     Sample sample = make_sample(shape, shape == Shape::kGrid ? 600 : 200, true, random);
-    for_each_lane_type(sample, random, [&](Options options) {
+    for_each_length_type(sample, random, [&](Options options) {
       if (shape == Shape::kIslands) options.to = first_rows(120);
       Solver source(sample.graph(), on_back_end(options));
       expect_reduction(source, {}, expected_table(sample, options), 1);
@@ -154,7 +155,7 @@ TEST_P(OnEveryBackEnd, CountsAndMaximaAlone) {
 TEST_P(OnEveryBackEnd, SanitizerSample) {
   Random random(8);
   Sample sample = make_sample(Shape::kGrid, 70, false, random);
-  for_each_lane_type(sample, random, [&](const Options& options) {
+  for_each_length_type(sample, random, [&](const Options& options) {
     const Table table = expected_table(sample, options);
     Solver source = solver(sample.graph(), options);
     expect_reduction(source, {}, table, 1);

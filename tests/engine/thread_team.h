@@ -10,7 +10,7 @@
 #include <tuple>
 #include <vector>
 
-#include "engine/team.h"
+#include "engine/runtime/team.h"
 
 namespace apsp::test {
 
@@ -36,16 +36,16 @@ class ThreadTeam final : public Team {
     if (post.failure) std::rethrow_exception(post.failure);
   }
 
-  /// A parcel is filled only when it is waited for, so a tile that is used too early is wrong.
-  Wait broadcast(int root, const Parcel& parcel) override {
-    if (root != rank()) return receive(root, parcel);
+  /// A message is filled only when it is waited for, so a tile that is used too early is wrong.
+  Wait broadcast(int root, const Message& message) override {
+    if (root != rank()) return receive(root, message);
     for (int to = 0; to < size(); ++to) {
-      if (to != root) send(to, parcel);
+      if (to != root) send(to, message);
     }
     return [] {};
   }
 
-  void pass(const Parcel& out, int to, const Parcel& in, int from) override {
+  void pass(const Message& out, int to, const Message& in, int from) override {
     send(to, out);
     receive(from, in)();
   }
@@ -74,21 +74,21 @@ class ThreadTeam final : public Team {
   ThreadTeam(Post& post, std::string name, int own, int count)
       : Team(own, count), post_(post), name_(std::move(name)), sent_(count), received_(count) {}
 
-  void send(int to, const Parcel& parcel) {
+  void send(int to, const Message& message) {
     const std::lock_guard lock(post_.mutex);
-    post_.letters[{name_, rank(), to, sent_[to]++}].assign(parcel.data.get(),
-                                                           parcel.data.get() + parcel.size);
+    post_.letters[{name_, rank(), to, sent_[to]++}].assign(message.data.get(),
+                                                           message.data.get() + message.size);
     post_.changed.notify_all();
   }
 
-  Wait receive(int from, const Parcel& parcel) {
-    std::fill_n(parcel.data.get(), parcel.size, std::byte{0});
-    return [&post = post_, address = Address(name_, from, rank(), received_[from]++), parcel] {
+  Wait receive(int from, const Message& message) {
+    std::fill_n(message.data.get(), message.size, std::byte{0});
+    return [&post = post_, address = Address(name_, from, rank(), received_[from]++), message] {
       std::unique_lock lock(post.mutex);
       post.changed.wait(lock, [&] { return post.failure || post.letters.contains(address); });
       if (post.failure) throw Interrupted();
-      if (post.letters[address].size() != parcel.size) throw Error("a message of the wrong size");
-      std::copy_n(post.letters[address].data(), parcel.size, parcel.data.get());
+      if (post.letters[address].size() != message.size) throw Error("a message of the wrong size");
+      std::copy_n(post.letters[address].data(), message.size, message.data.get());
     };
   }
 

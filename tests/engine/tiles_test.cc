@@ -6,10 +6,10 @@
 #include <filesystem>
 
 #include "back_end.h"
-#include "engine/checkpoint.h"
-#include "engine/loads.h"
-#include "engine/rows.h"
-#include "engine/solver_state.h"
+#include "engine/solver/solver_state.h"
+#include "engine/table/loads.h"
+#include "engine/table/rows.h"
+#include "engine/tiles/checkpoint.h"
 #include "thread_team.h"
 
 namespace apsp::test {
@@ -17,11 +17,11 @@ namespace {
 
 class InTiles : public OnEveryBackEnd {
  protected:
-  static Solver tiled(const Graph& graph, Options options, Brief brief) {
-    brief.device = GetParam().device;
-    brief.method = GetParam().method;
-    options.control.threads = brief.team->size() > 1 ? 1 : 2;
-    return make_solver(graph, options, brief);
+  static Solver tiled(const Graph& graph, Options options, PlanRequest asked) {
+    asked.device = GetParam().device;
+    asked.method = GetParam().method;
+    options.control.threads = asked.team->size() > 1 ? 1 : 2;
+    return make_solver(graph, options, asked);
   }
 
   static bool is_dense() { return GetParam().method == Method::kDense; }
@@ -67,7 +67,8 @@ TEST_P(InTiles, MatchBoostOnAnyRanks) {
     const bool on_disk = random() % 2 == 0;
     ThreadTeam::run(std::array{1, 2, 3, 4, 6, 9}[random() % 6], [&](Team& team) {
       Solver solver =
-          tiled(graph, options, {.team = &team, .tile_side = side, .tiles_on_disk = on_disk});
+          tiled(graph, options,
+                {.overrides = {.tile_side = side, .tiles_on_disk = on_disk}, .team = &team});
       EXPECT_EQ(state_of(solver).plan.tiled, GetParam().method != Method::kSearch);
       EXPECT_TRUE(matches(read_in_blocks(solver), expected, {}, scale))
           << "seed " << seed << ", rank " << team.rank();
@@ -93,12 +94,12 @@ TEST_P(InTiles, FitTinyLimits) {
 
 TEST_P(InTiles, FloatBitsDependOnTheSideAlone) {
   const Graph graph = in_floats(75);
-  Solver first = tiled(graph, {.type = ValueType::kF32}, {.tile_side = 16});
+  Solver first = tiled(graph, {.type = ValueType::kF32}, {.overrides = {.tile_side = 16}});
   const std::string expected = bytes_of_table(first);
   for (const int ranks : {1, 3, 4}) {
     ThreadTeam::run(ranks, [&](Team& team) {
       Solver solver = tiled(graph, {.type = ValueType::kF32},
-                            {.team = &team, .tile_side = 16, .tiles_on_disk = true});
+                            {.overrides = {.tile_side = 16, .tiles_on_disk = true}, .team = &team});
       EXPECT_TRUE(bytes_of_table(solver) == expected) << ranks << " ranks";
     });
   }
@@ -110,7 +111,7 @@ TEST_P(InTiles, RanksReduceAsOneDoes) {
   Result whole = solve(graph);
   // The last bits of a load depend on the device, so the one rank is on the same one.
   const LoadRequest every_load{.rows = first_rows(83), .arcs = true};
-  Solver alone = tiled(graph, {}, {.tile_side = 16});
+  Solver alone = tiled(graph, {}, {.overrides = {.tile_side = 16}});
   const Loads loads = count_loads(alone, every_load);
   const Loads on_cpu = count_loads(whole, every_load);
   for (std::size_t place = 0; place < loads.words.size() / 2; ++place) {
@@ -121,12 +122,12 @@ TEST_P(InTiles, RanksReduceAsOneDoes) {
     const ReductionRequest request{.incoming = incoming, .sums = true, .histogram = true};
     const Reduction expected = reduce_rows(whole, request);
     ThreadTeam::run(4, [&](Team& team) {
-      Solver solver = tiled(graph, {}, {.team = &team, .tile_side = 16});
+      Solver solver = tiled(graph, {}, {.overrides = {.tile_side = 16}, .team = &team});
       const Reduction found = reduce_rows(solver, request);
       EXPECT_EQ(found.histogram, expected.histogram);
-      for (std::size_t i = 0; i < expected.lines.size(); ++i) {
-        EXPECT_EQ(found.lines.at(i).sum, expected.lines[i].sum);
-        EXPECT_EQ(found.lines.at(i).farthest, expected.lines[i].farthest);
+      for (std::size_t i = 0; i < expected.rows.size(); ++i) {
+        EXPECT_EQ(found.rows.at(i).sum, expected.rows[i].sum);
+        EXPECT_EQ(found.rows.at(i).farthest, expected.rows[i].farthest);
       }
       EXPECT_EQ(solver.summary().reachable_pairs, whole.summary().reachable_pairs);
       EXPECT_EQ(count_loads(solver, every_load).words, loads.words);
@@ -141,7 +142,7 @@ TEST_P(InTiles, GoOnFromAnyRoundWithTheSameBits) {
       testing::TempDir() + "apsp-tiles-test-" + std::to_string(::getpid());
   const Graph graph = in_floats(90);
   const std::size_t side = is_dense() ? 16 : 12;
-  Solver unbroken = tiled(graph, {.type = ValueType::kF32}, {.tile_side = side});
+  Solver unbroken = tiled(graph, {.type = ValueType::kF32}, {.overrides = {.tile_side = side}});
   const std::string expected = bytes_of_table(unbroken);
   for (const int ranks : {1, 4}) {
     for (const double stop_at : {0.05, 0.5, 0.8}) {
@@ -156,11 +157,11 @@ TEST_P(InTiles, GoOnFromAnyRoundWithTheSameBits) {
                               options.control);
         // The second attempt has the side from the plan, if the first got far enough to save one.
         const bool remembers = checkpoint.is_resumed();
-        Solver solver = tiled(graph, options,
-                              {.team = &team,
-                               .checkpoint = &checkpoint,
-                               .tile_side = remembers ? 0 : side,
-                               .tiles_on_disk = stops});
+        Solver solver =
+            tiled(graph, options,
+                  {.overrides = {.tile_side = remembers ? 0 : side, .tiles_on_disk = stops},
+                   .team = &team,
+                   .checkpoint = &checkpoint});
         EXPECT_TRUE(bytes_of_table(solver) == expected);
         if (team.leads() && stop_at > 0.4) {
           EXPECT_GT(checkpoint.resumed().rounds, 0);

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <fstream>
 
-#include "engine/arc_reader.h"
+#include "engine/graph/arc_reader.h"
 #include "io/text.h"
 
 namespace apsp::fuzz {

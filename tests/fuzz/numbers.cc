@@ -2,7 +2,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "engine/value_type.h"
+#include "engine/runtime/value_type.h"
 #include "harness.h"
 #include "io/input/number.h"
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "engine/arc_reader.h"
+#include "engine/graph/arc_reader.h"
 
 namespace apsp::test {
 namespace {

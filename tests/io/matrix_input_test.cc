@@ -4,10 +4,10 @@
 #include <cmath>
 #include <cstring>
 
-#include "engine/graph_data.h"
+#include "engine/graph/graph_data.h"
 #include "graph_text.h"
 #include "io/npy.h"
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::test {
 namespace {

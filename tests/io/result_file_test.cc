@@ -6,8 +6,8 @@
 #include <cstring>
 #include <numeric>
 
-#include "engine/arc_reader.h"
-#include "engine/value_type.h"
+#include "engine/graph/arc_reader.h"
+#include "engine/runtime/value_type.h"
 #include "io/npy.h"
 #include "io/result/layout.h"
 #include "io/result/saved_result.h"

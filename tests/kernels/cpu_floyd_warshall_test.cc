@@ -49,7 +49,7 @@ void check(GuardedMatrix<T> input, const std::vector<int>& thread_counts = {3}) 
 
 template <class T>
 class CpuFloydWarshall : public testing::Test {};
-TYPED_TEST_SUITE(CpuFloydWarshall, LaneTypes);
+TYPED_TEST_SUITE(CpuFloydWarshall, LengthTypes);
 
 TYPED_TEST(CpuFloydWarshall, EverySmallSize) {
   for (size_t n = 0; n <= policy::kDirectVertices + 7; ++n)

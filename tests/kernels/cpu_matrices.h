@@ -10,11 +10,11 @@
 #include <vector>
 
 #include "kernels/cpu/simd.h"
-#include "kernels/lane.h"
+#include "kernels/length.h"
 
 namespace apsp::cpu {
 
-using LaneTypes = testing::Types<std::int16_t, std::int32_t, std::int64_t, float, double>;
+using LengthTypes = testing::Types<std::int16_t, std::int32_t, std::int64_t, float, double>;
 
 /// A matrix with a row of guards above and below it, and `padding` more after each row. It starts
 /// one element off the allocation's alignment.

@@ -50,7 +50,7 @@ constexpr auto kReal = [](auto& weights) { return weights.real(); };
 
 template <class T>
 class CpuMinPlus : public testing::Test {};
-TYPED_TEST_SUITE(CpuMinPlus, LaneTypes);
+TYPED_TEST_SUITE(CpuMinPlus, LengthTypes);
 
 TYPED_TEST(CpuMinPlus, EveryShapeAroundTheMicroKernel) {
   for (size_t rows = 0; rows <= 13; ++rows) Product<TypeParam>(rows, 131, 5, kReal).check();

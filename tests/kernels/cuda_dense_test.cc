@@ -32,7 +32,7 @@ class CudaDense : public GpuTest {
     }
   }
 };
-TYPED_TEST_SUITE(CudaDense, LaneTypes);
+TYPED_TEST_SUITE(CudaDense, LengthTypes);
 
 TYPED_TEST(CudaDense, ClosesSizesAroundTileEdges) {
   unsigned seed = 0;

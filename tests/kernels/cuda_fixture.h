@@ -27,7 +27,7 @@ class GpuTest : public testing::Test {
   std::optional<Stream> stream_;
 };
 
-using LaneTypes = testing::Types<std::int16_t, std::int32_t, std::int64_t, float, double>;
+using LengthTypes = testing::Types<std::int16_t, std::int32_t, std::int64_t, float, double>;
 
 /// A matrix on the host and on the device, inside a margin that no kernel may touch.
 template <class T>

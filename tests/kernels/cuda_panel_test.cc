@@ -59,7 +59,7 @@ class CudaPanel : public GpuTest {
   Array<Wide<T>> device_potentials_;
   Array<Source<T>> device_sources_;
 };
-TYPED_TEST_SUITE(CudaPanel, LaneTypes);
+TYPED_TEST_SUITE(CudaPanel, LengthTypes);
 
 TYPED_TEST(CudaPanel, WritesTrueRows) {
   for (const bool shifted : {false, true}) {

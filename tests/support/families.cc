@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/value_type.h"
+#include "engine/runtime/value_type.h"
 
 namespace apsp::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
 #include <limits>
 
-#include "engine/arc_reader.h"
+#include "engine/graph/arc_reader.h"
 
 namespace apsp::test {
 

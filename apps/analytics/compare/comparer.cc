@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "analytics/table_rows.h"
-#include "engine/graph_data.h"
-#include "engine/value_type.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::compare {
 namespace {

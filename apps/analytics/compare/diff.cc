@@ -8,12 +8,8 @@
 #include "analytics/compare/comparer.h"
 #include "analytics/compare/matching.h"
 #include "analytics/table_rows.h"
-#include "engine/decimals.h"
-#include "engine/monitor.h"
-#include "engine/potentials.h"
-#include "engine/tuning.h"
-#include "engine/value_type.h"
-#include "kernels/cpu/parallel.h"
+#include "engine/api/metric.h"
+#include "engine/api/runtime.h"
 
 namespace apsp {
 namespace {
@@ -36,7 +32,7 @@ struct Shared {
 };
 
 double depth_of(const Graph& graph, const Control& control) {
-  const std::vector<long double> potentials = find_potentials(Network(graph, {}), control);
+  const std::vector<long double> potentials = find_potentials(Network(graph), control);
   if (potentials.empty()) return 0;
   return static_cast<double>(-std::ranges::min(potentials)) /
          power_of_ten(data_of(graph).weights.decimals.value_or(0));
@@ -93,7 +89,7 @@ Comparison diff(RowSource& expected, RowSource& found, const CompareOptions& opt
                          compare::widen(right, i, columns.found));
           }
         });
-    report(control, "comparing", share(first + count, scope.rows.size()));
+    report(control, "comparing", fraction(first + count, scope.rows.size()));
   }
   Comparison comparison = comparer.finish();
   comparison.only_expected = std::move(matching.only_expected);

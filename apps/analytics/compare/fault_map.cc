@@ -7,9 +7,8 @@
 #include <numeric>
 #include <tuple>
 
-#include "engine/memory.h"
+#include "engine/api/runtime.h"
 #include "io/text.h"
-#include "kernels/lane.h"
 
 namespace apsp::compare {
 namespace {
@@ -92,7 +91,7 @@ void FaultMap::add(Vertex row, std::span<const Vertex> columns) {
   }
 }
 
-std::vector<Cluster> FaultMap::lines(bool rows) const {
+std::vector<Cluster> FaultMap::rows_or_columns(bool rows) const {
   const std::vector<std::uint64_t>& counts = rows ? by_row_ : by_column_;
   std::vector<Cluster> found;
   for (std::size_t i = 0; i < counts.size(); ++i) {
@@ -183,8 +182,8 @@ std::vector<std::string> FaultMap::describe(Comparison& comparison) const {
   };
   std::size_t side = 0;
   std::vector<Cluster> tiles = best_tiles(side);
-  const std::array<Kind, 3> kinds = {{{lines(true), "row", true, false},
-                                      {lines(false), "column", false, true},
+  const std::array<Kind, 3> kinds = {{{rows_or_columns(true), "row", true, false},
+                                      {rows_or_columns(false), "column", false, true},
                                       {std::move(tiles), "tile", true, true}}};
   comparison.rows = spread_of(kinds[0].clusters);
   comparison.columns = spread_of(kinds[1].clusters);

@@ -36,11 +36,11 @@ class FaultMap {
   };
 
   /// In falling order of mismatches.
-  std::vector<Cluster> lines(bool rows) const;
+  std::vector<Cluster> rows_or_columns(bool rows) const;
   std::vector<Cluster> clusters(const Tiles& tiles) const;
   std::vector<Cluster> best_tiles(std::size_t& side) const;
 
-  /// The mismatches in `clusters` as a share of the checked pairs there.
+  /// The mismatches in `clusters` as a fraction of the checked pairs there.
   double density(std::span<const Cluster> clusters) const;
   std::string ragged_edge() const;
   std::string place(const Cluster& cluster, bool rows, bool columns) const;

@@ -1,6 +1,6 @@
 #include "analytics/compare/matching.h"
 
-#include "engine/graph_data.h"
+#include "engine/api/graph.h"
 
 namespace apsp::compare {
 

@@ -13,11 +13,9 @@
 #include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
 #include <boost/property_map/function_property_map.hpp>
 
-#include "engine/arc_reader.h"
-#include "engine/memory.h"
-#include "engine/monitor.h"
-#include "engine/potentials.h"  // for the wording of its error alone
-#include "engine/value_type.h"
+#include "engine/api/graph.h"
+#include "engine/api/metric.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::compare {
 namespace {

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::compare {
 

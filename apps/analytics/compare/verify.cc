@@ -9,13 +9,10 @@
 #include "analytics/compare/comparer.h"
 #include "analytics/compare/matching.h"
 #include "analytics/table_rows.h"
-#include "engine/graph_data.h"
-#include "engine/memory.h"
-#include "engine/monitor.h"
-#include "engine/rows.h"
-#include "engine/tuning.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 #include "io/text.h"
-#include "kernels/cpu/parallel.h"
 
 namespace apsp {
 namespace {
@@ -91,10 +88,10 @@ Comparison verify(const Graph& graph, RowSource& found, const VerifyOptions& opt
   const double worker_bytes = (compare::Reference::kRowBytesPerVertex + 2 * sizeof(Exact)) *
                               static_cast<double>(graph.vertices());
   const auto threads = static_cast<int>(
-      affordable(control, thread_count(control), worker_bytes, kWorkerMemoryShare));
+      affordable(control, thread_count(control), worker_bytes, kWorkerMemoryFraction));
   visit_rows(found, scope.rows, "verifying", [&](std::size_t first, const DenseMatrix& block) {
     cpu::parallel_for(block.rows(), threads, [&](std::size_t i, int worker) {
-      if (worker == 0) report(control, "verifying", share(first + i, scope.rows.size()));
+      if (worker == 0) report(control, "verifying", fraction(first + i, scope.rows.size()));
       const std::vector<Exact> row =
           reference.row(matching.twin[table.rows[scope.rows[first + i]]]);
       std::vector<Exact> expected(table.columns.size());

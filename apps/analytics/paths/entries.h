@@ -3,9 +3,8 @@
 
 #include <apsp/row_source.h>
 
-#include "engine/decimals.h"
-#include "engine/graph_data.h"
-#include "engine/value_type.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::paths {
 

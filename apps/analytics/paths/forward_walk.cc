@@ -6,10 +6,10 @@
 
 #include "analytics/paths/entries.h"
 #include "analytics/table_rows.h"
-#include "engine/arc_reader.h"
-#include "engine/monitor.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 #include "io/result/saved_result.h"
-#include "kernels/tally.h"
 
 namespace apsp::paths {
 namespace {

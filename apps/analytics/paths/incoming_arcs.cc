@@ -3,10 +3,8 @@
 #include <numeric>
 #include <tuple>
 
-#include "engine/arc_reader.h"
-#include "engine/memory.h"
-#include "engine/monitor.h"
-#include "kernels/cpu/parallel.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::paths {
 namespace {

@@ -8,7 +8,7 @@
 #include <span>
 
 #include "analytics/paths/entries.h"
-#include "engine/graph_data.h"
+#include "engine/api/graph.h"
 
 namespace apsp::paths {
 

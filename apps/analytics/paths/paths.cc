@@ -11,8 +11,8 @@
 #include "analytics/paths/tracer.h"
 #include "analytics/paths/whole_rows.h"
 #include "analytics/table_rows.h"
-#include "engine/graph_data.h"
-#include "engine/memory.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 #include "io/result/saved_result.h"
 #include "io/text.h"
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <limits>
 
-#include "engine/dijkstra.h"
+#include "engine/api/metric.h"
 
 namespace apsp::paths {
 
-std::optional<DenseMatrix> plain_distances(const LaneGraph<double>& graph,
+std::optional<DenseMatrix> plain_distances(const Digraph<double>& graph,
                                            std::span<const Vertex> sources, double limit,
                                            std::size_t mean_reach, const Control& control) {
   const std::size_t n = graph.size();
@@ -26,7 +26,7 @@ std::optional<DenseMatrix> plain_distances(const LaneGraph<double>& graph,
   return distances;
 }
 
-std::optional<DenseMatrix> plain_predecessors(const LaneGraph<double>& graph,
+std::optional<DenseMatrix> plain_predecessors(const Digraph<double>& graph,
                                               std::span<const Vertex> sources,
                                               const DenseMatrix& distances, std::int32_t none) {
   // Floyd-Warshall adds a path's weights in another order.

@@ -8,11 +8,8 @@
 
 #include "analytics/paths/whole_rows.h"
 #include "analytics/table_rows.h"
-#include "engine/graph_data.h"
-#include "engine/memory.h"
-#include "engine/monitor.h"
-#include "engine/tuning.h"
-#include "engine/value_type.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 #include "io/npy.h"
 
 namespace apsp {
@@ -46,7 +43,7 @@ std::size_t rows_per_write(const RowSource& source) {
       std::min(round_up(ceil_div(kBlockBytes, bytes), thread_count(source.control())),
                source.description().rows.size());
   return affordable(source.control(), std::max<std::size_t>(wanted, 1), static_cast<double>(bytes),
-                    kBlockMemoryShare / 2);
+                    kBlockMemoryFraction / 2);
 }
 
 }  // namespace

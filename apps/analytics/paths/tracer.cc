@@ -13,13 +13,10 @@
 #include <tuple>
 
 #include "analytics/paths/incoming_arcs.h"
-#include "engine/arc_reader.h"
-#include "engine/memory.h"
-#include "engine/monitor.h"
-#include "engine/tuning.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 #include "io/text.h"
-#include "kernels/cpu/parallel.h"
-#include "kernels/tally.h"
 
 namespace apsp::paths {
 namespace {
@@ -281,7 +278,7 @@ std::vector<std::unique_ptr<Tracer>> make_tracers(const Description& table, std:
       std::min(walks, table.rows.size()) / rows_per_task(kTracingCost * table.columns.size());
   const std::size_t wanted = std::clamp<std::size_t>(tasks, 1, thread_count(control));
   std::vector<std::unique_ptr<Tracer>> tracers(
-      affordable(control, wanted, bytes, kBlockMemoryShare));
+      affordable(control, wanted, bytes, kBlockMemoryFraction));
   for (auto& tracer : tracers) tracer = std::make_unique<TracerOf<W>>(table, incoming);
   return tracers;
 }

@@ -1,8 +1,8 @@
 #include "analytics/paths/whole_rows.h"
 
-#include "engine/graph_data.h"
-#include "engine/rows.h"
-#include "engine/value_type.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 #include "io/result/saved_result.h"
 
 namespace apsp::paths {

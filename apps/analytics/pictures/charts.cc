@@ -9,7 +9,7 @@
 #include "analytics/pictures/distribution.h"
 #include "analytics/pictures/tail_tasks.h"
 #include "analytics/pictures/wording.h"
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::pictures {
 namespace {
@@ -126,7 +126,7 @@ Html axis(std::span<const Vertex> order, const Graph& graph, const Control& cont
       return degrees.data() + (3 * s + k) * n / (3 * stretches);
     };
     const std::size_t hub = std::max_element(third(1), third(2) + 1) - degrees.data();
-    const double shift = share((2 * hub + 1) * stretches, 2 * n) - share(2 * s + 1, 2);
+    const double shift = fraction((2 * hub + 1) * stretches, 2 * n) - fraction(2 * s + 1, 2);
     names.add(R"(<span style="--shift:{}%">{}</span>)", {100 * shift, label(graph, order[hub])});
   }
   return names;

@@ -6,8 +6,8 @@
 
 #include "analytics/pictures/charts.h"
 #include "analytics/pictures/wording.h"
-#include "engine/graph_data.h"
-#include "engine/value_type.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::pictures {
 namespace {

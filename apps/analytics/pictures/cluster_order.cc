@@ -7,11 +7,9 @@
 #include <numeric>
 
 #include "analytics/pictures/tail_tasks.h"
-#include "engine/components.h"
-#include "engine/memory.h"
-#include "engine/monitor.h"
-#include "engine/rows.h"
-#include "kernels/pixel.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 
 namespace apsp::pictures {
 namespace {
@@ -248,7 +246,7 @@ std::vector<Vertex> open_clusters(const Level& level, const Components& clusters
 std::vector<Vertex> arrange(const Level& level, const Control& control) {
   if (level.ties.empty()) return first_rows(level.count());
   const Components clusters = merge_neighbours(level, control);
-  const Groups members(clusters.of, clusters.count);
+  const Groups members = members_of(clusters.of, clusters.count);
   const std::vector<Vertex> coarse = arrange(contract(level, clusters, members, control), control);
   return open_clusters(level, clusters, members, coarse, control);
 }
@@ -257,9 +255,9 @@ std::vector<Vertex> arrange(const Level& level, const Control& control) {
 void sort_by(std::vector<Vertex>& order, std::size_t count, auto key) {
   std::vector<std::uint32_t> keys(order.size());
   std::ranges::transform(order, keys.begin(), key);
-  Groups sorted(keys, count);
-  for (std::uint32_t& index : sorted.members) index = order[index];
-  order = std::move(sorted.members);
+  Groups sorted = members_of(keys, count);
+  for (std::uint32_t& index : sorted.all) index = order[index];
+  order = std::move(sorted.all);
 }
 
 std::vector<Vertex> sizes_of(const Components& components) {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "analytics/pictures/wording.h"
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::pictures {
 

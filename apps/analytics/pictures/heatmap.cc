@@ -7,12 +7,8 @@
 #include "analytics/pictures/colours.h"
 #include "analytics/pictures/heatmap_plan.h"
 #include "analytics/table_rows.h"
-#include "engine/decimals.h"
-#include "engine/graph_data.h"
-#include "engine/memory.h"
-#include "engine/monitor.h"
-#include "engine/tuning.h"
-#include "kernels/cpu/parallel.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 
 namespace apsp {
 namespace {
@@ -91,7 +87,7 @@ Heatmap HeatmapPlan::finish(const Reduction& reduction) && {
   const PixelGrid& grid = request_.pixels;
   const double scale = power_of_ten(table_.decimals.value_or(0));
   const std::vector<Vertex> column_of = places_of(table_.columns, table_.graph.vertices());
-  const Groups rows(grid.row_group, grid.height);
+  const Groups rows = members_of(grid.row_group, grid.height);
   heatmap_.means = DenseMatrix(ValueType::kF64, grid.height, grid.width);
   std::vector<Range> ranges(grid.height);
   cpu::parallel_ranges(grid.height, rows_per_task(4 * grid.width), threads_,
@@ -116,7 +112,7 @@ Heatmap HeatmapPlan::finish(const Reduction& reduction) && {
     heatmap_.least = least;
     heatmap_.greatest = greatest;
   }
-  for (const LineFigures& line : reduction.lines) include(heatmap_.summary, line);
+  for (const RowFigures& figures : reduction.rows) include(heatmap_.summary, figures);
   return std::move(heatmap_);
 }
 

@@ -3,7 +3,7 @@
 
 #include <apsp/heatmap.h>
 
-#include "engine/reduction.h"
+#include "engine/api/table.h"
 
 namespace apsp::pictures {
 

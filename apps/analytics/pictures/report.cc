@@ -12,9 +12,8 @@
 #include "analytics/pictures/report_style.h"
 #include "analytics/pictures/wording.h"
 #include "analytics/table_rows.h"
-#include "engine/arc_reader.h"
-#include "engine/monitor.h"
-#include "engine/value_type.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 
 namespace apsp {
 namespace pictures {
@@ -104,7 +103,7 @@ Html headline_figures(const Description& table, const Stats& stats) {
   }
   return Html::of(
       R"(<dl class="tiles">{}{}{}{}{}{}{}{}</dl>)",
-      {tile("Pairs with a path", pairs > 0 ? percent(share(stats.reachable_pairs, pairs)) : "",
+      {tile("Pairs with a path", pairs > 0 ? percent(fraction(stats.reachable_pairs, pairs)) : "",
             stats.unreachable_pairs == 0 ? "all " + count(pairs)
                                          : count(stats.unreachable_pairs, "has none", "have none")),
        tile("Mean distance", stats.mean_distance ? figure(*stats.mean_distance, 4) : "",
@@ -134,11 +133,11 @@ void for_each_leader(const Centrality& centrality, auto visit) {
 }
 
 Html closeness_column(const Description& table, const Reduction& reduction) {
-  const Centrality closeness = from_lines(Measure::kCloseness, table, Direction::kOut, reduction);
+  const Centrality closeness = from_rows(Measure::kCloseness, table, Direction::kOut, reduction);
   Html rows;
   std::optional<std::pair<double, double>> top;
   for_each_leader(closeness, [&](std::size_t i, double value) {
-    const double mean = reduction.lines[i].sum / static_cast<double>(reduction.lines[i].reached);
+    const double mean = reduction.rows[i].sum / static_cast<double>(reduction.rows[i].reached);
     if (!top) top = {mean, value};
     rows.add(R"(<tr><td>{}<td class="n">{}<td class="n">{})",
              {label(table.graph, closeness.vertices[i]), figure_under(top->first, mean),
@@ -166,8 +165,8 @@ Html eccentricity_column(const Description& table, const Stats& stats, const Red
   const bool everywhere = core.size() == table.graph.vertices();
   Centrality ranked{.measure = Measure::kEccentricity};
   for (std::size_t i = 0; i < table.rows.size(); ++i) {
-    const LineFigures& line = reduction.lines[i];
-    const auto& farthest = everywhere ? line.farthest : line.farthest_within;
+    const RowFigures& figures = reduction.rows[i];
+    const auto& farthest = everywhere ? figures.farthest : figures.farthest_within;
     if (!farthest || !std::ranges::binary_search(core, table.rows[i])) continue;
     ranked.vertices.push_back(table.rows[i]);
     ranked.values.push_back(farthest);
@@ -199,7 +198,7 @@ std::size_t betweenness_samples(const Description& table) {
 }
 
 /// About `samples` rows, one from each stretch of `order`. Where that keeps near vertices together,
-/// every region has its share of them, and the estimate is closer than from a free draw.
+/// every region has its part of them, and the estimate is closer than from a free draw.
 std::vector<Vertex> spread_rows(const Description& table, std::span<const Vertex> order,
                                 std::size_t samples) {
   if (samples >= order.size()) return drawn_rows(order.size(), {});
@@ -209,7 +208,8 @@ std::vector<Vertex> spread_rows(const Description& table, std::span<const Vertex
     // Multiples of the golden ratio fall in with no period of the order, such as a grid's width.
     const double place =
         static_cast<double>(s) + std::fmod(0.5 + 0.618034 * static_cast<double>(s), 1);
-    rows.push_back(row_of[order[static_cast<std::size_t>(place * share(order.size(), samples))]]);
+    rows.push_back(
+        row_of[order[static_cast<std::size_t>(place * fraction(order.size(), samples))]]);
   }
   std::ranges::sort(rows);
   rows.erase(std::ranges::unique(rows).begin(), rows.end());
@@ -238,7 +238,7 @@ Html betweenness_column(RowSource& source, const Stats& stats, std::span<const V
                           "Undefined, as a cycle has length 0 or next to it. The command apsp "
                           "centrality names it, and can raise its edges with --min-weight.");
   }
-  const double paths = share(stats.reachable_pairs, table.graph.directed() ? 1 : 2);
+  const double paths = fraction(stats.reachable_pairs, table.graph.directed() ? 1 : 2);
   Html rows;
   for_each_leader(found, [&](std::size_t i, double value) {
     rows.add(R"(<tr><td>{}<td class="n">{}{})",

@@ -5,11 +5,9 @@
 
 #include "analytics/pictures/tail_tasks.h"
 #include "analytics/table_rows.h"
-#include "engine/components.h"
-#include "engine/memory.h"
-#include "engine/rows.h"
-#include "engine/value_type.h"
-#include "kernels/pixel.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 
 namespace apsp::pictures {
 namespace {
@@ -31,7 +29,7 @@ void keep_example(std::vector<T>& examples, T item, auto badness) {
 /// Shows `visit` each component's number and vertices, in the order of their first vertices, and
 /// whether it is the one largest component, with several vertices.
 void for_each_component(const Components& components, auto visit) {
-  const Groups members(components.of, components.count);
+  const Groups members = members_of(components.of, components.count);
   const std::vector<Vertex> largest = components.largest();
   for (Vertex v = 0; v < components.of.size(); ++v) {
     const auto own = members[components.of[v]];

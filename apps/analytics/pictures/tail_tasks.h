@@ -1,10 +1,8 @@
 // Reads a graph's arcs on all threads. A GPU solves a dense graph faster than one thread reads it.
 #pragma once
 
-#include "engine/arc_reader.h"
-#include "engine/monitor.h"
-#include "engine/tuning.h"
-#include "kernels/cpu/parallel.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::pictures {
 

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::pictures {
 namespace {

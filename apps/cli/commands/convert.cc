@@ -1,7 +1,7 @@
 // apsp convert: the graph in a format that other programs read.
 #include "cli/graph_output.h"
 #include "cli/overview.h"
-#include "engine/rows.h"
+#include "engine/api/table.h"
 #include "io/output/csv.h"
 
 namespace apsp::cli {

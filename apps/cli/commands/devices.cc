@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/text_table.h"
-#include "engine/memory.h"
+#include "engine/api/runtime.h"
 #include "io/text.h"
 
 namespace apsp::cli {

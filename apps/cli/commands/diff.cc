@@ -7,9 +7,9 @@
 #include "cli/command.h"
 #include "cli/comparison.h"
 #include "cli/input.h"
-#include "engine/graph_data.h"
-#include "engine/rows.h"
-#include "engine/value_type.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 #include "io/label_list.h"
 #include "io/text.h"
 

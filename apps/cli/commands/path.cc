@@ -5,7 +5,7 @@
 #include "analytics/paths/pairs.h"
 #include "cli/figures_file.h"
 #include "cli/overview.h"
-#include "engine/memory.h"
+#include "engine/api/runtime.h"
 #include "io/label_list.h"
 #include "io/output/csv.h"
 #include "io/text.h"

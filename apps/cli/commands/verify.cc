@@ -6,8 +6,8 @@
 
 #include "cli/comparison.h"
 #include "cli/overview.h"
-#include "engine/graph_data.h"
-#include "engine/rows.h"
+#include "engine/api/graph.h"
+#include "engine/api/table.h"
 #include "io/label_list.h"
 #include "io/text.h"
 

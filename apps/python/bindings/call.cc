@@ -6,7 +6,7 @@
 #include <csignal>
 #include <exception>
 
-#include "engine/monitor.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::python {
 namespace {

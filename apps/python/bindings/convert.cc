@@ -2,7 +2,7 @@
 
 #include <apsp/error.h>
 
-#include "engine/value_type.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::python {
 namespace {

@@ -10,13 +10,9 @@
 #include "analytics/paths/plain_paths.h"
 #include "call.h"
 #include "convert.h"
-#include "engine/graph_data.h"
-#include "engine/memory.h"
-#include "engine/mirrored_pairs.h"
-#include "engine/monitor.h"
-#include "engine/rows.h"
-#include "engine/value_type.h"
-#include "kernels/cpu/parallel.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 
 namespace apsp::python {
 namespace {
@@ -114,8 +110,8 @@ Answer solve_graph(const Graph& graph, const Request& request, const Control& co
   return answer;
 }
 
-LaneGraph<double> list_arcs(View<double> matrix) {
-  LaneGraph<double> graph;
+Digraph<double> list_arcs(View<double> matrix) {
+  Digraph<double> graph;
   for (std::size_t tail = 0; tail < matrix.rows; ++tail) {
     for (Vertex head = 0; head < matrix.columns; ++head) {
       if (matrix.row(tail)[head] < kInfinity) graph.add(head, matrix.row(tail)[head]);
@@ -125,7 +121,7 @@ LaneGraph<double> list_arcs(View<double> matrix) {
   return graph;
 }
 
-std::optional<Answer> search_plainly(const LaneGraph<double>& graph, std::size_t reach,
+std::optional<Answer> search_plainly(const Digraph<double>& graph, std::size_t reach,
                                      const Request& request, const Control& control) {
   const std::vector<Vertex> sources = request.sources ? *request.sources : first_rows(graph.size());
   const auto distances = paths::plain_distances(graph, sources, request.limit, reach, control);
@@ -224,25 +220,25 @@ struct Compressed {
 
 /// Groups the arcs by tail, with a counting sort.
 template <class Index>
-LaneGraph<double> list_arcs(const Compressed<Index>& arcs, bool directed, const Control& control) {
+Digraph<double> list_arcs(const Compressed<Index>& arcs, bool directed, const Control& control) {
   const auto each_way = [&](auto visit) {
     arcs.for_each_arc(control, [&](std::size_t tail, std::size_t head, double weight) {
       visit(tail, head, weight);
       if (!directed) visit(head, tail, weight);
     });
   };
-  LaneGraph<double> graph;
-  graph.first.resize(arcs.vertices() + 2);
-  each_way([&](std::size_t tail, std::size_t, double) { ++graph.first[tail + 2]; });
-  std::partial_sum(graph.first.begin(), graph.first.end(), graph.first.begin());
-  graph.heads.resize(graph.first.back());
-  graph.weights.resize(graph.first.back());
+  Digraph<double> graph;
+  graph.heads.first.resize(arcs.vertices() + 2);
+  each_way([&](std::size_t tail, std::size_t, double) { ++graph.heads.first[tail + 2]; });
+  std::partial_sum(graph.heads.first.begin(), graph.heads.first.end(), graph.heads.first.begin());
+  graph.heads.all.resize(graph.heads.first.back());
+  graph.weights.resize(graph.heads.first.back());
   each_way([&](std::size_t tail, std::size_t head, double weight) {
-    const std::size_t place = graph.first[tail + 1]++;
-    graph.heads[place] = head;
+    const std::size_t place = graph.heads.first[tail + 1]++;
+    graph.heads.all[place] = head;
     graph.weights[place] = weight;
   });
-  graph.first.pop_back();
+  graph.heads.first.pop_back();
   return graph;
 }
 
@@ -251,8 +247,8 @@ Answer solve_sparse(const Compressed<Index>& arcs, const Request& request, const
   const std::size_t n = arcs.vertices();
   const std::size_t count = arcs.weights.size();
   if (const std::size_t reach = request.plain_reach(n, count); reach > 0) {
-    require_memory(control, LaneGraph<double>::bytes(n, 2 * count), "the edges");
-    const LaneGraph<double> graph = list_arcs(arcs, request.directed, control);
+    require_memory(control, Digraph<double>::bytes(n, 2 * count), "the edges");
+    const Digraph<double> graph = list_arcs(arcs, request.directed, control);
     if (const auto answer = search_plainly(graph, reach, request, control)) return *answer;
   }
   if (request.suits_in_place(n, count)) {

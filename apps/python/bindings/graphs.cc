@@ -6,9 +6,8 @@
 
 #include "call.h"
 #include "convert.h"
-#include "engine/graph_data.h"
-#include "engine/memory.h"
-#include "engine/monitor.h"
+#include "engine/api/graph.h"
+#include "engine/api/runtime.h"
 #include "io/formats/edge_columns.h"
 #include "io/formats/formats.h"
 #include "io/formats/matrix_sink.h"

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "engine/monitor.h"
+#include "engine/api/runtime.h"
 #include "io/result/saved_result.h"
 
 namespace apsp::python {

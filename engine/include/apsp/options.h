@@ -34,7 +34,7 @@ struct Control {
   std::size_t device_memory_bytes = 0;  ///< The same for the GPU.
   /// The folder for tiles that do not fit in memory. By default, the system's temporary one.
   std::string scratch = {};
-  /// Told the stage, such as "solving", and the share of it that is done.
+  /// Told the stage, such as "solving", and the fraction of it that is done.
   std::function<void(std::string_view stage, double done)> progress = {};
   /// Told the planner's reasoning, a line at a time.
   std::function<void(std::string_view line)> log = {};

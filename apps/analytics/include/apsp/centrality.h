@@ -20,7 +20,7 @@ enum class Measure {
   kHarmonic,
   /// The greatest finite distance. Undefined if nothing is reached.
   kEccentricity,
-  /// The sum over pairs of the share of their shortest paths that pass through; halved if the
+  /// The sum over pairs of the fraction of their shortest paths that pass through; halved if the
   /// graph is undirected.
   kBetweenness,
   kEdgeBetweenness,

@@ -1,0 +1,17 @@
+// An order of the vertices that keeps neighbours close in memory.
+#pragma once
+
+#include <apsp/graph.h>
+
+namespace apsp {
+
+struct LocalOrder {
+  std::vector<Vertex> vertices;  ///< Empty if the graph's own order will do.
+
+  double bytes() const { return static_cast<double>(vertices.size() * sizeof(Vertex)); }
+};
+
+/// Depends on the arcs alone, and is kept with them. Linear time.
+std::shared_ptr<const LocalOrder> local_order(const Graph& graph, const Control& control);
+
+}  // namespace apsp

@@ -1,0 +1,182 @@
+#include "engine/method/consumer.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "engine/runtime/tuning.h"
+#include "engine/runtime/value_type.h"
+#include "kernels/cpu/convert.h"
+
+namespace apsp {
+
+template <class T>
+template <class Write>
+void Consumer<T>::with_output(Write&& write) const {
+  if (pass_.out == nullptr) return;
+  with_type(pass_.out->type(), [&]<class Out>(Out) {
+    if constexpr (kConverts<T, Out>) write(view_of<Out>(*pass_.out));
+  });
+}
+
+template <class T>
+void Consumer<T>::zero_own_entry(std::size_t index) const {
+  const Vertex own = problem_.self(pass_.rows[index]);
+  if (own < problem_.columns()) with_output([&](auto out) { out.row(index)[own] = 0; });
+}
+
+template <class T>
+template <class Nodes>
+void Consumer<T>::shift(Vertex row, T* distances, const Nodes& nodes) const {
+  const Restore<T> restore = problem_.restore<T>();
+  const auto potentials = problem_.potentials_as<T>();
+  const Wide<T> own = potentials.empty() ? 0 : potentials[problem_.source(row)];
+  const std::size_t columns = problem_.columns();
+  for (const std::size_t j : nodes) {
+    if (j < columns)
+      distances[j] = restore(distances[j], potentials.empty() ? 0 : potentials[j] - own);
+  }
+}
+
+template <class T>
+void Consumer<T>::pass_on(std::size_t index, std::span<const T> row, int worker) {
+  tallier_.pixels().add_row(pass_.rows[index], row, worker);
+  with_output([&](auto out) { cpu::convert_row(row, problem_.scale(), out.row(index)); });
+  zero_own_entry(index);
+}
+
+template <class T>
+void Consumer<T>::take_row(std::size_t index, T* distances, int worker) {
+  const Vertex row = pass_.rows[index];
+  const std::span entries(distances, problem_.columns());
+  if (!problem_.potentials_as<T>().empty()) {
+    shift(row, distances, std::views::iota(std::size_t{0}, entries.size()));
+  } else if (problem_.limit) {
+    cpu::cut_off(problem_.restore<T>().limit, entries);
+  }
+  if (problem_.self(row) < entries.size()) entries[problem_.self(row)] = kNoPath<T>;
+  tallier_.add_row(index, entries, worker);
+  pass_on(index, entries, worker);
+}
+
+template <class T>
+void Consumer<T>::take_row(std::size_t index, T* distances, std::span<const Vertex> reached,
+                           int worker) {
+  const Vertex row = pass_.rows[index];
+  const std::span entries(distances, problem_.columns());
+  if (!is_scant(reached.size(), entries.size())) return take_row(index, distances, worker);
+  shift(row, distances, reached);
+  if (problem_.self(row) < entries.size()) entries[problem_.self(row)] = kNoPath<T>;
+  tallier_.add_scant_row(index, entries, reached, worker);
+  pass_on(index, entries, worker);
+}
+
+template <class T>
+Consumer<T>::Panel::Panel(Consumer& consumer, std::span<const Vertex> members,
+                          const LineOrder& order, View<T> staging, int worker)
+    : to_(consumer),
+      members_(members),
+      order_(order),
+      staging_(staging),
+      worker_(worker),
+      source_potentials_(members.size()),
+      tallies_(round_up(members.size(), cpu::kFoldWidth)),
+      within_(to_.pass_.folds.within.empty() ? 0 : tallies_.size()) {
+  const Problem& problem = to_.problem_;
+  const auto potentials = problem.potentials_as<T>();
+  for (std::size_t lane = 0; lane < members.size(); ++lane) {
+    const Vertex row = to_.pass_.rows[members[lane]];
+    own_positions_.push_back(order.position(problem.self(row)));
+    if (!potentials.empty()) source_potentials_[lane] = potentials[problem.source(row)];
+  }
+  to_.tallier_.pixels().open_panel(to_.pass_.rows, members, worker);
+}
+
+/// Makes the distances true ones, and kNoPath for each lane's own vertex and for nodes that are no
+/// column.
+template <class T>
+void Consumer<T>::Panel::restore(std::size_t first, View<T> lines) const {
+  const Problem& problem = to_.problem_;
+  if (problem.needs_restoring() || problem.columns() < problem.nodes()) {
+    const Restore<T> step = problem.restore<T>();
+    const auto potentials = problem.potentials_as<T>();
+    for (std::size_t i = 0; i < lines.rows; ++i) {
+      const Vertex node = order_.node(first + i);
+      if (node >= problem.columns()) {
+        std::fill_n(lines.row(i), lines.columns, kNoPath<T>);
+      } else if (!potentials.empty()) {
+        cpu::restore_line<T>(step, potentials[node], source_potentials_, lines.row(i));
+      }
+    }
+    if (problem.limit && potentials.empty()) {
+      cpu::cut_off<T>(step.limit, {lines.data, lines.rows * lines.pitch});
+    }
+  }
+  for (std::size_t lane = 0; lane < members_.size(); ++lane) {
+    if (const std::size_t i = own_positions_[lane] - first; i < lines.rows) {
+      lines.row(i)[lane] = kNoPath<T>;
+    }
+  }
+}
+
+template <class T>
+void Consumer<T>::Panel::write(std::size_t first_column, View<const T> lines) const {
+  const std::size_t columns = to_.problem_.columns();
+  if (first_column >= columns) return;
+  lines.rows = std::min(lines.rows, columns - first_column);
+  to_.with_output([&]<class Out>(View<Out> out) {
+    std::vector<Out*> rows;
+    for (const Vertex member : members_) rows.push_back(out.row(member) + first_column);
+    cpu::convert_columns<T, Out>(lines, to_.problem_.scale(), rows);
+  });
+}
+
+template <class T>
+void Consumer<T>::Panel::take_chunk(std::size_t first, View<T> lines) {
+  const Folds& folds = to_.pass_.folds;
+  const std::size_t columns = to_.problem_.columns();
+  restore(first, lines);
+  const View<T> used = lines.block(0, 0, lines.rows, members_.size());
+  cpu::fold_columns<T>(used, folds.figures, tallies_.data());
+  to_.tallier_.count({lines.data, lines.rows * lines.pitch}, worker_);
+  to_.tallier_.pixels().add_lines(first, order_.node_at, used, worker_);
+  if (order_.node_at.empty()) {
+    write(first, used);
+  } else if (to_.pass_.out != nullptr) {
+    // Whole lines are cheap to put in order; single entries are not.
+    for (std::size_t i = 0; i < lines.rows; ++i) {
+      const Vertex node = order_.node(first + i);
+      if (node < columns) std::copy_n(lines.row(i), staging_.columns, staging_.row(node));
+    }
+  }
+  if (within_.empty()) return;
+  for (std::size_t i = 0; i < lines.rows; ++i) {
+    const Vertex node = order_.node(first + i);
+    if (node < columns && folds.within[node] == 0)
+      std::fill_n(lines.row(i), lines.columns, kNoPath<T>);
+  }
+  cpu::fold_columns<T>(used, {}, within_.data());
+}
+
+template <class T>
+void Consumer<T>::Panel::take(std::size_t first, View<T> lines) {
+  for (std::size_t i = 0; i < lines.rows; i += kCachedLines) {
+    take_chunk(first + i, lines.block(i, 0, std::min(kCachedLines, lines.rows - i), lines.columns));
+  }
+}
+
+template <class T>
+void Consumer<T>::Panel::finish() {
+  if (!order_.node_at.empty()) write(0, staging_);
+  to_.tallier_.pixels().close_panel(worker_);
+  Tallies<Wide<T>>& all = to_.tallier_.tallies();
+  for (std::size_t lane = 0; lane < members_.size(); ++lane) {
+    all.rows[members_[lane]] = tallies_[lane];
+    if (!within_.empty()) all.within[members_[lane]] = within_[lane];
+    to_.zero_own_entry(members_[lane]);
+  }
+}
+
+#define APSP_INSTANTIATE(T) template class Consumer<T>;
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
+
+}  // namespace apsp

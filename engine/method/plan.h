@@ -1,0 +1,53 @@
+// What the planner is told, and what it decides.
+#pragma once
+
+#include <memory>
+
+#include "engine/method/runner.h"
+#include "engine/runtime/team.h"
+
+namespace apsp {
+
+class Checkpoint;
+
+/// What will be done with a table's rows, which decides the plan as much as their number does.
+struct Question {
+  enum class Output {
+    kRows,     ///< They may be read, a block at a time.
+    kMatrix,   ///< They will all be read at once, into memory not yet taken.
+    kFigures,  ///< They will only be reduced, to sums, extremes and a histogram.
+  };
+
+  Output output = Output::kRows;
+  std::size_t counted_rows = 0;  ///< Paths will be counted from up to so many.
+
+  bool wants_matrix() const { return output == Output::kMatrix; }
+};
+
+/// Lets tests reach with small graphs what only large ones would. 0 leaves a choice to the planner.
+struct TuningOverrides {
+  std::size_t cell_lines = 0;
+  std::size_t panel_lanes = 0;  ///< On the GPU.
+  std::size_t tile_side = 0;    ///< Matrices are closed in such tiles,
+  bool tiles_on_disk = false;   ///< and these lie in a file.
+};
+
+struct PlanRequest {
+  Device device = Device::kAuto;
+  Method method = Method::kAuto;
+  Question question = {};
+  TuningOverrides overrides = {};
+  Team* team = &Team::solo();        ///< Its ranks plan together, and divide the rows.
+  Checkpoint* checkpoint = nullptr;  ///< Keeps the plan, or gives back that of an earlier run.
+};
+
+struct Plan {
+  Device device;
+  Method method;
+  std::unique_ptr<Runner> runner;  ///< Refers to the problem.
+  double start_seconds;            ///< Spent on finding the GPU and starting CUDA.
+  bool tiled = false;              ///< Whether it closes its matrix in tiles.
+  std::vector<int> owners = {};    ///< With several ranks, the one that computes each row.
+};
+
+}  // namespace apsp

@@ -1,0 +1,37 @@
+// What the solver asks of a method on a device.
+#pragma once
+
+#include <apsp/solve.h>
+
+#include "engine/table/reduction.h"
+
+namespace apsp {
+
+/// One pass over some of a problem's rows.
+struct Pass {
+  std::span<const Vertex> rows;  ///< Indices into Description::rows, with no repeats.
+  Folds folds;
+  const DenseMatrix* out;  ///< If given, its row i receives rows[i], in its own type.
+  Heartbeat heartbeat;     ///< Never empty. For the calling thread alone.
+};
+
+/// A runner does its heavy work, and takes its memory, on the first pass. One that has thrown may
+/// be run again.
+class Runner {
+ public:
+  virtual ~Runner() = default;
+
+  /// Computes the rows, and returns the figures of each in the pass's order.
+  virtual Reduction run(const Pass& pass) = 0;
+
+  /// The number of rows that keeps the device busy. Multiples of it waste no lanes.
+  virtual std::size_t batch_rows() const = 0;
+
+  /// The host memory that it has yet to take.
+  virtual double reserved_bytes() const = 0;
+
+  /// A GPU's `transfer` and `kernels`.
+  virtual Timings timings() const { return {}; }
+};
+
+}  // namespace apsp

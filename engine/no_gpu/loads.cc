@@ -1,8 +1,0 @@
-// Without CUDA, every row is on the host.
-#include "engine/load_job.h"
-
-namespace apsp {
-
-Loads count_where_solved(const LoadJob& job, Runner& /*runner*/) { return count_on_cpu(job); }
-
-}  // namespace apsp

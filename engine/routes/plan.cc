@@ -1,0 +1,30 @@
+#include "engine/routes/plan.h"
+
+#include <fmt/core.h>
+
+#include "engine/routes/tuning.h"
+
+namespace apsp {
+namespace {
+
+/// How much sooner a GPU counts the paths from up to `rows` rows than the CPU. It may be negative.
+double gpu_counting_gain(const Problem& problem, std::size_t rows, int threads) {
+  const double nodes = real(problem.nodes());
+  const double arcs = real(problem.arcs());
+  if (rows == 0 || arcs > real(kMostWalkedArcs)) return 0;
+  const double sources = real(std::min(rows, problem.rows()));
+  return sources * (nodes * kCountingNode + arcs * kCountingArc) / threads -
+         (sources * (nodes + arcs) * kGpuCountingStep + arcs * kGpuWalkedArc);
+}
+
+}  // namespace
+
+void weigh_counting(Planner& planner) {
+  const double gain = planner.per_rank(gpu_counting_gain(
+      planner.problem(), planner.asked().question.counted_rows, planner.threads()));
+  if (gain <= 0) return;
+  planner.log([&] { return fmt::format("cuda: would count paths in about {:.3g} s less", gain); });
+  planner.delay(gain);
+}
+
+}  // namespace apsp

@@ -1,0 +1,67 @@
+// Candidates are weighed from the cheapest estimate to the dearest, so that nothing is sampled,
+// contracted or started that could not beat the best one so far.
+#include "engine/solver/make_plan.h"
+
+#include <fmt/core.h>
+
+#include "engine/dense/plan.h"
+#include "engine/method/plan_agreement.h"
+#include "engine/method/tuning.h"
+#include "engine/routes/plan.h"
+#include "engine/runtime/memory.h"
+#include "engine/search/plan.h"
+#include "engine/sparse/plan.h"
+
+namespace apsp {
+namespace {
+
+void weigh_methods(Planner& planner, const Target& target) {
+  if (planner.allows(Method::kDense)) weigh_dense(planner, target);
+  if (planner.allows(Method::kSearch)) weigh_search(planner, target);
+  if (planner.allows(Method::kSparse)) weigh_sparse(planner, target);
+}
+
+Choice choose(Planner& planner) {
+  const Problem& problem = planner.problem();
+  const PlanRequest& asked = planner.asked();
+  planner.log([&] {
+    return fmt::format("{} nodes, {} arcs, {} x {} result, in {}-bit {}", problem.nodes(),
+                       problem.arcs(), problem.rows(), problem.columns(),
+                       8 * problem.length_bytes(),
+                       problem.description.decimals ? "integers" : "floats");
+  });
+  if (asked.device != Device::kCuda) weigh_methods(planner, planner.cpu());
+  if (asked.device != Device::kCpu && asked.method != Method::kSearch) {
+    weigh_counting(planner);
+    if (planner.best_seconds() < (gpu::started() ? gpu::kSetupSeconds : kLeastGpuStart)) {
+      planner.log([] { return "cuda: starting it would take longer"; });
+    } else if (const std::optional<Target> card = planner.find_gpu()) {
+      weigh_methods(planner, *card);
+    }
+  }
+  return {planner.winner().device, planner.winner().method};
+}
+
+}  // namespace
+
+Plan make_plan(const Problem& problem, const PlanRequest& asked) {
+  if (asked.device == Device::kCuda && asked.method == Method::kSearch) {
+    throw InputError("--method search runs on the CPU alone; use --device cpu, or another method");
+  }
+  require_memory(problem.control, result_bytes(problem, asked.question),
+                 fmt::format("a {} x {} matrix", problem.rows(), problem.columns()));
+
+  // A resumed run chooses as the earlier one did, and every rank as the first does.
+  PlanRequest held = asked;
+  if (const auto earlier = recalled_choice(asked.checkpoint))
+    std::tie(held.device, held.method) = *earlier;
+  std::optional<Planner> planner(std::in_place, problem, held);
+  const Choice own = choose(*planner);
+  if (const Choice agreed = first_ranks_choice(problem, *asked.team, own); agreed != own) {
+    std::tie(held.device, held.method) = agreed;
+    choose(planner.emplace(problem, held));
+  }
+  return planner->make();
+}
+
+}  // namespace apsp

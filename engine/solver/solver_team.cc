@@ -1,0 +1,78 @@
+// What a Solver does when ranks share it: each computes its own rows, and all get the answer.
+#include <algorithm>
+#include <utility>
+
+#include "engine/solver/solver_state.h"
+#include "engine/table/rows.h"
+
+namespace apsp {
+namespace {
+
+/// Ranks that ask for different things would otherwise read past a message's end.
+void expect_size(std::size_t found, std::size_t expected) {
+  if (found != expected)
+    throw InputError("the ranks have different graphs or options; give all the same");
+}
+
+}  // namespace
+
+std::vector<Vertex> SolverState::owned_by(int rank, std::span<const Vertex> rows) const {
+  std::vector<Vertex> own(rows.begin(), rows.end());
+  if (team().size() > 1) std::erase_if(own, [&](Vertex row) { return plan.owners[row] != rank; });
+  return own;
+}
+
+SolverState::Totals SolverState::team_totals() const {
+  Totals all;
+  team().visit_each(std::span(&totals, 1), [&](int, std::span<const Totals> theirs) {
+    all.summary.reachable_pairs += theirs[0].summary.reachable_pairs;
+    all.summary.diameter = std::max(all.summary.diameter, theirs[0].summary.diameter);
+    all.least = std::min(all.least, theirs[0].least);
+  });
+  return all;
+}
+
+Reduction SolverState::reduce_together(const ReductionRequest& request) {
+  const std::vector<Vertex> rows = first_rows(problem.rows());
+  if (team().size() == 1) return run(rows, request, nullptr);
+  Reduction merged = run(owned_by(team().rank(), rows), request, nullptr);
+  const Stopwatch watch;
+  const std::vector own = std::exchange(merged.rows, std::vector<RowFigures>(rows.size()));
+  team().visit_each<RowFigures>(own, [&](int rank, std::span<const RowFigures> theirs) {
+    const std::vector<Vertex> places = owned_by(rank, rows);
+    expect_size(theirs.size(), places.size());
+    for (std::size_t i = 0; i < places.size(); ++i) merged.rows[places[i]] = theirs[i];
+  });
+  team().add_up(merged.histogram);
+  const std::vector pixels =
+      std::exchange(merged.pixels, std::vector<PixelSum>(request.pixels.size()));
+  team().visit_each<PixelSum>(pixels, [&](int, std::span<const PixelSum> sums) {
+    if (!sums.empty()) expect_size(sums.size(), merged.pixels.size());
+    for (std::size_t i = 0; i < sums.size(); ++i) merged.pixels[i] += sums[i];
+  });
+  seconds += watch.seconds();
+  return merged;
+}
+
+void SolverState::read_together(std::span<const Vertex> rows, const DenseMatrix& out) {
+  if (team().size() == 1) {
+    run(rows, {}, &out);
+    return;
+  }
+  const std::vector<Vertex> own = owned_by(team().rank(), rows);
+  const DenseMatrix computed(out.type(), own.size(), out.columns());
+  run(own, {}, &computed);
+  const std::size_t row_bytes = out.columns() * size_of(out.type());
+  team().visit_each<char>({static_cast<const char*>(computed.data()), own.size() * row_bytes},
+                          [&](int rank, std::span<const char> theirs) {
+                            expect_size(theirs.size(), owned_by(rank, rows).size() * row_bytes);
+                            for (std::size_t i = 0; i < rows.size(); ++i) {
+                              if (plan.owners[rows[i]] != rank) continue;
+                              std::copy_n(theirs.data(), row_bytes,
+                                          static_cast<char*>(out.slice(i, 1).data()));
+                              theirs = theirs.subspan(row_bytes);
+                            }
+                          });
+}
+
+}  // namespace apsp

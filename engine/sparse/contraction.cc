@@ -1,0 +1,261 @@
+// Each round picks an independent set of nodes. Each of those drops the arcs that have a way round,
+// and then each neighbour rewrites its own list, so the threads share nothing that they write.
+#include "engine/sparse/contraction.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/runtime/memory.h"
+#include "engine/runtime/monitor.h"
+#include "engine/table/rows.h"
+#include "kernels/cpu/parallel.h"
+
+namespace apsp {
+namespace {
+
+template <class T>
+class Contractor {
+ public:
+  Contractor(const Digraph<T>& graph, const Control& control)
+      : control_(control),
+        workers_(thread_count(control)),
+        marks_(graph.size(), Mark::kFree),
+        lists_(graph.size()) {
+    result_.core = first_rows(graph.size());
+    const Digraph<T> turned = graph.reversed(control);
+    for_each(result_.core, graph.weights.size(), [&](Vertex node, Worker& worker) {
+      const Arcs<T> out = graph(node);
+      const Arcs<T> in = turned(node);
+      for (std::size_t a = 0; a < out.size(); ++a)
+        worker.offer({out.heads[a], out.weights[a], kNoPath<T>});
+      for (std::size_t a = 0; a < in.size(); ++a)
+        worker.offer({in.heads[a], kNoPath<T>, in.weights[a]});
+      worker.hand_over(lists_[node]);
+    });
+  }
+
+  Contraction<T> run(const ContractionLimits& limits) && {
+    while (result_.steps < limits.steps && bytes_ < limits.bytes) {
+      report(control_, "contracting", fraction(result_.order.size(), marks_.size() + 1));
+      const auto [work, growth] = pick(limits.degree(result_.core.size()), limits.bytes - bytes_);
+      result_.complete = picked_.empty() && !cramped_;
+      if (picked_.empty()) break;
+      require_memory(control_, growth, kPurpose);
+      for_each(picked_, work, [&](Vertex node, Worker& worker) { prune(node, worker); });
+      for_each(touched_, work, [&](Vertex node, Worker& worker) { bypass(node, worker); });
+      for (const Vertex node : touched_) marks_[node] = Mark::kFree;
+      std::erase_if(result_.core, [&](Vertex node) { return marks_[node] == Mark::kContracted; });
+      result_.order.insert(result_.order.end(), picked_.begin(), picked_.end());
+    }
+    pack();
+    return std::move(result_);
+  }
+
+ private:
+  static constexpr std::string_view kPurpose = "contracting";
+  /// Lists grow by a few entries in round after round, so they get up to this many to spare.
+  static constexpr std::size_t kSpareEntries = 16;
+  /// One thread picks the nodes, and asks for the list of the one this far ahead.
+  static constexpr std::size_t kAhead = 8;
+
+  using List = std::vector<Neighbour<T>>;
+  enum class Mark : std::uint8_t { kFree, kTouched, kContracted };
+
+  /// A list under construction, with each node's place in it.
+  struct Worker {
+    List list;
+    std::vector<Vertex> place;
+    std::vector<Neighbour<T>> bypassed;
+    std::size_t steps = 0;
+    std::size_t grown = 0;
+
+    void offer(Neighbour<T> offered) {
+      if (const Vertex i = place[offered.other]; i != kNoVertex) {
+        list[i].out = std::min(list[i].out, offered.out);
+        list[i].in = std::min(list[i].in, offered.in);
+      } else if (offered.out != kNoPath<T> || offered.in != kNoPath<T>) {
+        append(offered);
+      }
+    }
+    void append(Neighbour<T> neighbour) {
+      place[neighbour.other] = static_cast<Vertex>(list.size());
+      list.push_back(neighbour);
+    }
+    void clear() {
+      for (const Neighbour<T>& neighbour : list) place[neighbour.other] = kNoVertex;
+      list.clear();
+    }
+    void hand_over(List& target) {
+      const std::size_t capacity = target.capacity();
+      if (list.size() > capacity)
+        target.reserve(list.size() + std::min(list.size() / 2, kSpareEntries));
+      grown += target.capacity() - capacity;
+      target.assign(list.begin(), list.end());
+      clear();
+    }
+  };
+
+  template <class Body>
+  void for_each(const std::vector<Vertex>& nodes, std::size_t work, Body&& body) {
+    constexpr std::size_t kWorkPerTask = 4096;
+    const std::size_t grain = nodes.size() / (work / kWorkPerTask + 1) + 1;
+    cpu::parallel_ranges(nodes.size(), grain, static_cast<int>(workers_.size()),
+                         [&](std::size_t first, std::size_t last, int index) {
+                           check_stop(control_);
+                           Worker& worker = workers_[index].value;
+                           worker.place.resize(marks_.size(), kNoVertex);
+                           for (std::size_t i = first; i < last; ++i) body(nodes[i], worker);
+                         });
+    for (auto& [worker] : workers_) {
+      result_.steps += static_cast<double>(std::exchange(worker.steps, 0));
+      bytes_ += static_cast<double>(std::exchange(worker.grown, 0) * sizeof(Neighbour<T>));
+    }
+  }
+
+  struct Round {
+    std::size_t work = 0;  ///< A measure of it.
+    double growth = 0;     ///< The most bytes that it can add to the lists.
+  };
+
+  /// Picks greedily among the nodes of least degree, while the lists cannot grow past `room`.
+  Round pick(std::size_t max_degree, double room) {
+    picked_.clear();
+    touched_.clear();
+    by_degree_.resize(max_degree + 1);
+    for (auto& nodes : by_degree_) nodes.clear();
+    for (const Vertex node : result_.core) {
+      const std::size_t degree = lists_[node].size();
+      if (degree <= max_degree) by_degree_[degree].push_back(node);
+    }
+    result_.steps += static_cast<double>(result_.core.size());
+    Round round;
+    std::size_t considered = 0;
+    // Looking further than this share makes more fill; stopping sooner, more rounds.
+    const std::size_t enough = result_.core.size() * 2 / 5;
+    for (std::size_t degree = 0; degree <= max_degree && considered <= enough; ++degree) {
+      considered += by_degree_[degree].size();
+      const auto growth =
+          static_cast<double>(degree * (degree + kSpareEntries) * sizeof(Neighbour<T>));
+      const std::vector<Vertex>& nodes = by_degree_[degree];
+      for (std::size_t i = 0; i < nodes.size(); ++i) {
+        const Vertex node = nodes[i];
+        __builtin_prefetch(&lists_[nodes[std::min(i + 2 * kAhead, nodes.size() - 1)]]);
+        __builtin_prefetch(lists_[nodes[std::min(i + kAhead, nodes.size() - 1)]].data());
+        if (marks_[node] != Mark::kFree) continue;
+        if (round.growth + growth > room) {
+          cramped_ = true;
+          return round;
+        }
+        round.growth += growth;
+        marks_[node] = Mark::kContracted;
+        picked_.push_back(node);
+        round.work += (degree + 2) * (degree + 2);
+        for (const Neighbour<T>& neighbour : lists_[node]) {
+          if (std::exchange(marks_[neighbour.other], Mark::kTouched) == Mark::kFree) {
+            touched_.push_back(neighbour.other);
+          }
+        }
+      }
+    }
+    return round;
+  }
+
+  /// Whether two legs can stand in for an arc. As each is lighter than the arc, no set of arcs can
+  /// stand in for each other in a circle.
+  static bool replaces(T first, T second, T arc) {
+    return (join(first, second) <= arc) & (first < arc) & (second < arc);
+  }
+
+  /// Drops the arcs of a picked node that another of its neighbours gives a way round.
+  void prune(Vertex node, Worker& worker) {
+    List& own = lists_[node];
+    if (own.size() < 3) return;
+    for (const Neighbour<T>& neighbour : own) worker.append(neighbour);
+    for (const Neighbour<T>& via : worker.list) {
+      const List& onward = lists_[via.other];
+      if (onward.size() > 16 * own.size()) continue;  // a hub costs more than it finds
+      worker.steps += onward.size();
+      for (const Neighbour<T>& leg : onward) {
+        const Vertex i = worker.place[leg.other];
+        if (i == kNoVertex) continue;
+        own[i].out = replaces(via.out, leg.out, worker.list[i].out) ? kNoPath<T> : own[i].out;
+        own[i].in = replaces(leg.in, via.in, worker.list[i].in) ? kNoPath<T> : own[i].in;
+      }
+    }
+    worker.clear();
+    std::erase_if(own, [](Neighbour<T> n) { return n.out == kNoPath<T> && n.in == kNoPath<T>; });
+  }
+
+  /// Replaces a node's arcs to the picked nodes by arcs to their other neighbours.
+  void bypass(Vertex node, Worker& worker) {
+    worker.bypassed.clear();
+    for (const Neighbour<T>& neighbour : lists_[node]) {
+      if (marks_[neighbour.other] == Mark::kContracted) {
+        worker.bypassed.push_back(neighbour);
+      } else {
+        worker.append(neighbour);
+      }
+    }
+    worker.steps += worker.list.size() + 8;
+    for (const Neighbour<T>& gone : worker.bypassed) {
+      const List& onward = lists_[gone.other];
+      // The picked node's own entry says which of the two arcs survived pruning.
+      const auto back = std::ranges::find(onward, node, &Neighbour<T>::other);
+      if (back == onward.end()) continue;
+      worker.steps += onward.size();
+      for (const Neighbour<T>& leg : onward) {
+        if (leg.other == node) continue;
+        worker.offer({leg.other, join(back->in, leg.out), join(leg.in, back->out)});
+      }
+    }
+    worker.hand_over(lists_[node]);
+  }
+
+  /// Moves the lists into one array, by rank.
+  void pack() {
+    std::vector<Vertex> rank(lists_.size());
+    result_.neighbours.first.assign(lists_.size() + 1, 0);
+    for (Vertex r = 0; r < lists_.size(); ++r) {
+      rank[result_.node(r)] = r;
+      result_.neighbours.first[r + 1] =
+          result_.neighbours.first[r] + lists_[result_.node(r)].size();
+    }
+    require_memory(control_,
+                   static_cast<double>(result_.neighbours.first.back() * sizeof(Neighbour<T>)),
+                   kPurpose);
+    result_.neighbours.all.resize(result_.neighbours.first.back());
+    for_each(first_rows(lists_.size()), result_.neighbours.first.back(), [&](Vertex node, Worker&) {
+      Neighbour<T>* packed = result_.neighbours.all.data() + result_.neighbours.first[rank[node]];
+      for (const Neighbour<T>& neighbour : std::exchange(lists_[node], {})) {
+        *packed++ = {rank[neighbour.other], neighbour.out, neighbour.in};
+      }
+    });
+  }
+
+  const Control& control_;
+  std::vector<cpu::Private<Worker>> workers_;
+  std::vector<Mark> marks_;
+  std::vector<List> lists_;
+  Contraction<T> result_;  // `core` is what is left so far
+  std::vector<std::vector<Vertex>> by_degree_;
+  std::vector<Vertex> picked_;
+  std::vector<Vertex> touched_;
+  double bytes_ = 0;
+  bool cramped_ = false;  ///< Whether a round was cut short for memory.
+};
+
+}  // namespace
+
+template <class T>
+Contraction<T> contract(const Digraph<T>& graph, const ContractionLimits& limits,
+                        const Control& control) {
+  Contraction<T> contraction = Contractor<T>(graph, control).run(limits);
+  return_freed_memory(control);
+  return contraction;
+}
+
+#define APSP_INSTANTIATE(T) \
+  template Contraction<T> contract(const Digraph<T>&, const ContractionLimits&, const Control&);
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
+
+}  // namespace apsp

@@ -1,0 +1,233 @@
+// Cells are the small subtrees of the contraction tree (Liu 1990). In its preorder, a node's
+// shortcuts lead to lines that were written shortly before, which keeps a sweep in cache.
+#include "engine/sparse/hierarchy.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "engine/runtime/disjoint_sets.h"
+#include "kernels/cpu/parallel.h"
+
+namespace apsp {
+namespace {
+
+/// The contracted nodes' forest, in which every shortcut leads to an ancestor or to the core. Nodes
+/// go by their rank in the order of contraction.
+struct Forest {
+  std::vector<Vertex> parent;
+  std::vector<Vertex> size;
+  std::vector<Vertex> preorder;
+};
+
+/// Calls visit(rank, neighbour) for the contracted nodes' neighbours, from one thread for each
+/// rank.
+template <class T>
+void for_each_neighbour(const Contraction<T>& contraction, int threads, const auto& visit) {
+  constexpr std::size_t kRanksPerTask = 4096;
+  cpu::parallel_ranges(contraction.order.size(), kRanksPerTask, threads,
+                       [&](std::size_t first, std::size_t last, int) {
+                         for (auto r = static_cast<Vertex>(first); r < last; ++r) {
+                           for (const auto& neighbour : contraction.neighbours[r])
+                             visit(r, neighbour);
+                         }
+                       });
+}
+
+template <class T>
+Forest forest_of(const Contraction<T>& contraction) {
+  const std::size_t count = contraction.order.size();
+  std::vector<Vertex> anchor(count, kNoVertex);  // a neighbour in the core
+  // For each node, the nodes that are linked up to it.
+  const auto below = counting_sort<Vertex>(count, [&](auto emit) {
+    for_each_neighbour(contraction, 1, [&](Vertex r, const Neighbour<T>& neighbour) {
+      if (neighbour.other < count) {
+        emit(neighbour.other, r);
+      } else {
+        anchor[r] = std::min(anchor[r], neighbour.other);
+      }
+    });
+  });
+
+  Forest forest{std::vector<Vertex>(count, kNoVertex), std::vector<Vertex>(count, 1),
+                std::vector<Vertex>(count)};
+  DisjointSets trees(count);
+  for (Vertex r = 0; r < count; ++r) {
+    for (const Vertex lower : below[r]) {
+      if (const Vertex root = trees.root(lower); root != r) {
+        trees.attach(root, r);
+        forest.parent[root] = r;
+        forest.size[r] += forest.size[root];
+      }
+    }
+  }
+
+  std::vector<Vertex> roots;
+  for (Vertex r = 0; r < count; ++r) {
+    if (forest.parent[r] == kNoVertex) roots.push_back(r);
+  }
+  std::ranges::stable_sort(roots, {}, [&](Vertex r) { return anchor[r]; });
+  std::vector<Vertex> next(count);  // where a node's next subtree goes
+  const auto place = [&](Vertex r, Vertex& at) {
+    forest.preorder[at] = r;
+    next[r] = at + 1;
+    at += forest.size[r];
+  };
+  Vertex at = 0;
+  for (const Vertex root : roots) place(root, at);
+  for (Vertex r = count; r-- > 0;) {
+    if (forest.parent[r] != kNoVertex) place(r, next[forest.parent[r]]);
+  }
+  return forest;
+}
+
+/// Appends the trunk to `ranks`, and returns where its levels start and end.
+template <class T>
+std::vector<std::size_t> add_trunk(const Contraction<T>& contraction, const Forest& forest,
+                                   std::size_t cell_lines, std::vector<Vertex>& ranks) {
+  std::vector<Vertex> level(contraction.size(), 0);
+  std::vector<std::vector<Vertex>> levels;
+  for (const Vertex r : forest.preorder) {
+    if (forest.size[r] <= cell_lines) continue;
+    Vertex above = 0;
+    for (const auto& neighbour : contraction.neighbours[r])
+      above = std::max(above, level[neighbour.other]);
+    level[r] = above + 1;
+    if (levels.size() == above) levels.emplace_back();
+    levels[above].push_back(r);
+  }
+  std::vector<std::size_t> bounds = {ranks.size()};
+  for (const auto& members : levels) {
+    ranks.insert(ranks.end(), members.begin(), members.end());
+    bounds.push_back(ranks.size());
+  }
+  return bounds;
+}
+
+/// Likewise for the cells, into which it packs whole subtrees.
+std::vector<std::size_t> add_cells(const Forest& forest, std::size_t cell_lines,
+                                   std::vector<Vertex>& ranks) {
+  std::vector<std::size_t> bounds = {ranks.size()};
+  for (const Vertex r : forest.preorder) {
+    if (forest.size[r] > cell_lines) continue;
+    // Only a subtree's root can pass this test: its descendants fit wherever it does.
+    if (ranks.size() + forest.size[r] > bounds.back() + cell_lines) bounds.push_back(ranks.size());
+    ranks.push_back(r);
+  }
+  if (ranks.size() > bounds.back()) bounds.push_back(ranks.size());
+  return bounds;
+}
+
+/// The contracted nodes' arcs in one direction. `positions` has one for each rank.
+template <class T>
+Shortcuts<T> shortcuts_of(const Contraction<T>& contraction, T Neighbour<T>::* weight,
+                          const std::vector<Vertex>& positions, int threads) {
+  return counting_sort<Shortcut<T>>(positions.size(), [&](auto emit) {
+    for_each_neighbour(contraction, threads, [&](Vertex r, const Neighbour<T>& neighbour) {
+      if (neighbour.*weight == kNoPath<T>) return;
+      emit(positions[r], Shortcut<T>{positions[neighbour.other], neighbour.*weight});
+    });
+  });
+}
+
+/// The cells in order, with each node of the core and trunk beside one that climbs to it. A panel
+/// of such sources climbs few shortcuts; one that took a level of the trunk would climb them all.
+template <class T>
+std::vector<Vertex> tour_of(const Hierarchy<T>& hierarchy) {
+  std::vector<Vertex> tour;
+  tour.reserve(hierarchy.size());
+  std::vector<bool> visited(hierarchy.trunk_end());
+  const auto visit = [&](Vertex position) {
+    if (position >= visited.size() || visited[position]) return;
+    visited[position] = true;
+    tour.push_back(position);
+  };
+  std::size_t next = 0;
+  for (Vertex position = hierarchy.trunk_end(); position < hierarchy.size(); ++position) {
+    for (tour.push_back(position); next < tour.size(); ++next) {
+      for (const Shortcut<T>& shortcut : hierarchy.up[tour[next]]) visit(shortcut.other);
+    }
+  }
+  for (Vertex position = 0; position < visited.size(); ++position) visit(position);
+  return tour;
+}
+
+}  // namespace
+
+template <class T>
+Hierarchy<T>::Hierarchy(const Contraction<T>& contraction, std::size_t cell_lines, int threads)
+    : node_at(contraction.size()) {
+  const auto contracted = static_cast<Vertex>(contraction.order.size());
+  const Forest forest = forest_of(contraction);
+  std::vector<Vertex> ranks(contraction.core.size());
+  std::iota(ranks.begin(), ranks.end(), contracted);
+  levels = add_trunk(contraction, forest, cell_lines, ranks);
+  cells = add_cells(forest, cell_lines, ranks);
+
+  std::vector<Vertex> positions(size());
+  for (Vertex position = 0; position < size(); ++position) {
+    positions[ranks[position]] = position;
+    node_at[position] = contraction.node(ranks[position]);
+  }
+  const std::size_t core_arcs =
+      contraction.neighbours.first.back() - contraction.neighbours.first[contracted];
+  core.heads.all.reserve(core_arcs);
+  core.weights.reserve(core_arcs);
+  for (std::size_t r = contracted; r < size(); ++r) {
+    for (const Neighbour<T>& neighbour : contraction.neighbours[r]) {
+      core.add(neighbour.other - contracted, neighbour.out);
+    }
+    core.end_node();
+  }
+  up = shortcuts_of(contraction, &Neighbour<T>::out, positions, threads);
+  down = shortcuts_of(contraction, &Neighbour<T>::in, positions, threads);
+  tour = tour_of(*this);
+}
+
+template <class T>
+std::vector<Vertex> Hierarchy<T>::by_position(const Problem& problem, const LineOrder& order,
+                                              std::span<const Vertex> rows) const {
+  std::vector<Vertex> index_at(size(), kNoVertex);
+  for (Vertex i = 0; i < rows.size(); ++i) index_at[order.position(problem.source(rows[i]))] = i;
+  std::vector<Vertex> indices;
+  indices.reserve(rows.size());
+  for (const Vertex position : tour) {
+    if (index_at[position] != kNoVertex) indices.push_back(index_at[position]);
+  }
+  return indices;
+}
+
+template <class T>
+void Ascent<T>::climb(const Hierarchy<T>& hierarchy, std::span<const Vertex> positions) {
+  seed_at_.resize(hierarchy.size(), kNoVertex);
+  for (const Vertex position : seeds_) seed_at_[position] = kNoVertex;
+  seeds_.clear();
+  const auto reach = [&](Vertex position) {
+    if (std::exchange(seed_at_[position], 0) == kNoVertex) seeds_.push_back(position);
+  };
+  for (const Vertex position : positions) reach(position);
+  for (std::size_t next = 0; next < seeds_.size();) {
+    for (const Shortcut<T>& shortcut : hierarchy.up[seeds_[next++]]) reach(shortcut.other);
+  }
+  std::sort(seeds_.begin(), seeds_.end());
+  entries_ = std::ranges::lower_bound(seeds_, hierarchy.core.size()) - seeds_.begin();
+
+  shortcuts_.first.resize(1);
+  shortcuts_.all.clear();
+  for (Vertex seed = 0; seed < seeds_.size(); ++seed) {
+    seed_at_[seeds_[seed]] = seed;
+    for (const Shortcut<T>& shortcut : hierarchy.up[seeds_[seed]]) {
+      shortcuts_.all.push_back({seed_at_[shortcut.other], shortcut.weight});
+    }
+    shortcuts_.close();
+  }
+  starts_.clear();
+  for (const Vertex position : positions) starts_.push_back(seed_at_[position]);
+}
+
+#define APSP_INSTANTIATE(T)     \
+  template struct Hierarchy<T>; \
+  template class Ascent<T>;
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
+
+}  // namespace apsp

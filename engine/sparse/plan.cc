@@ -1,0 +1,259 @@
+#include "engine/sparse/plan.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "engine/dense/plan.h"
+#include "engine/runtime/memory.h"
+#include "engine/runtime/monitor.h"
+#include "engine/sparse/runners.h"
+#include "engine/sparse/tuning.h"
+#include "engine/table/rows.h"
+#include "engine/tiles/checkpoint.h"
+
+namespace apsp {
+namespace {
+
+constexpr double kShortcutsKept = 0.4;  // by pruning
+
+/// A narrow panel costs as much as one of kLeastLanes.
+double swept_rows(const Problem& problem) {
+  constexpr std::size_t kLeastLanes = 128;
+  return real(round_up(problem.rows(), kLeastLanes));
+}
+
+/// What contracting and sweeping take at best.
+double least_contraction_seconds(const Problem& problem, int threads) {
+  return (real(problem.nodes()) * kContractionNode + real(problem.arcs()) * kContractionArc) /
+         std::sqrt(std::min(threads, kContractionThreads));
+}
+
+double least_sweep_seconds(const Problem& problem, const Rates& rates) {
+  const double shortcuts = std::max(real(problem.nodes()), kShortcutsKept * real(problem.arcs()));
+  return swept_rows(problem) * (real(problem.nodes()) * rates.pair + shortcuts * rates.shortcut);
+}
+
+/// The greatest degree whose contraction saves more than it costs, while `left` nodes are left.
+std::size_t degree_worth_contracting(const Problem& problem, const Rates& rates, int threads,
+                                     std::size_t left) {
+  constexpr std::size_t kLeastCore = 8;
+  constexpr double kAlwaysWorthIt = 4;
+  constexpr double kMostDegree = 200;
+  constexpr double kUsualEntries = 100;
+  constexpr double kStepsPerPairOfNeighbours = 4;
+  if (left <= kLeastCore) return 0;
+  const double saved = 3 * real(left * left) * rates.relaxation + rates.pivot +
+                       swept_rows(problem) * std::min(kUsualEntries, real(left)) * rates.relaxation;
+  // Solves joining * degree^2 + sweeping * degree = saved.
+  const double joining =
+      kStepsPerPairOfNeighbours * kContractionStep / std::min(threads, kContractionThreads);
+  const double sweeping = swept_rows(problem) * kShortcutsKept * rates.shortcut;
+  const double degree =
+      (std::sqrt(sweeping * sweeping + 4 * joining * saved) - sweeping) / (2 * joining);
+  return static_cast<std::size_t>(std::clamp(degree, kAlwaysWorthIt, kMostDegree));
+}
+
+/// All sweeps, once the core is closed.
+template <class T>
+double sweep_seconds(const Problem& problem, const Hierarchy<T>& hierarchy, const Rates& rates) {
+  const LineOrder lines(problem, hierarchy.node_at);
+  const std::vector<Vertex> order =
+      hierarchy.by_position(problem, lines, first_rows(problem.rows()));
+  const std::size_t panels = ceil_div(order.size(), rates.panel_lanes);
+  const std::size_t samples = std::min<std::size_t>(panels, 4);
+  double entries = 0;
+  double up_shortcuts = 0;
+  Ascent<T> ascent;
+  for (std::size_t sample = 0; sample < samples; ++sample) {
+    const std::size_t first = panels * (2 * sample + 1) / (2 * samples) * rates.panel_lanes;
+    std::vector<Vertex> positions;
+    for (std::size_t i = first; i < std::min(order.size(), first + rates.panel_lanes); ++i) {
+      positions.push_back(lines.position(problem.source(order[i])));
+    }
+    ascent.climb(hierarchy, positions);
+    entries += real(ascent.entries().size()) / real(samples);
+    up_shortcuts += real(ascent.shortcuts().all.size()) / real(samples);
+  }
+  constexpr double kUpShortcutCost = 3;  // it loads and stores, and is renumbered for each panel
+  constexpr double kCrossingCost = 1.5;  // its operands are not packed
+  const double row =
+      real(hierarchy.size()) * rates.pair +
+      (real(hierarchy.down.all.size()) + kUpShortcutCost * up_shortcuts) * rates.shortcut +
+      kCrossingCost * entries * real(hierarchy.core.size()) * rates.relaxation;
+  return swept_rows(problem) * row + real(panels) * rates.panel;
+}
+
+/// Limits that the checkpoint keeps, or those that it has kept.
+ContractionLimits as_before(Checkpoint* checkpoint, ContractionLimits limits) {
+  if (checkpoint == nullptr) return limits;
+  limits.degree = [checkpoint, fresh = std::move(limits.degree)](std::size_t left) {
+    return static_cast<std::size_t>(
+        checkpoint->recall("degree-" + std::to_string(left), static_cast<double>(fresh(left))));
+  };
+  limits.steps = checkpoint->recall("elimination-steps", limits.steps);
+  limits.bytes = checkpoint->recall("elimination-bytes", limits.bytes);
+  return limits;
+}
+
+/// The dense method's time on a GPU that has started, if that plan is still to be weighed.
+double running_gpu_seconds(Planner& planner) {
+  if (planner.asked().device != Device::kAuto || !planner.allows(Method::kDense) || !gpu::started())
+    return kNever;
+  const std::optional<Target> card = planner.find_gpu();
+  return card ? planner.per_rank(dense_seconds(planner.problem(), card->rates)) : kNever;
+}
+
+/// A finished hierarchy, and all that decided its shape.
+template <class T>
+struct KeptHierarchy {
+  Hierarchy<T> hierarchy;
+  double rows;
+  double relaxation;
+  std::size_t cell_lines;
+  double steps;
+
+  double bytes() const { return hierarchy.bytes(); }
+};
+
+/// Finds or builds a hierarchy for each device that asks. The first decides its shape.
+template <class T>
+class HierarchyMaker {
+ public:
+  HierarchyMaker(Planner& planner, const Rates& rates)
+      : planner_(planner), problem_(planner.problem()), rates_(rates) {
+    const std::size_t forced = planner.asked().overrides.cell_lines;
+    cell_lines_ = forced > 0 ? forced : rates.cell_lines;
+  }
+
+  /// Null if none could pay.
+  SharedHierarchy<T> get() {
+    const double best = planner_.best_seconds() - rates_.start;
+    const double sweeping = planner_.per_rank(least_sweep_seconds(problem_, rates_));
+    if (sweeping >= best) return {};
+    if (planner_.hierarchy) return std::static_pointer_cast<const Hierarchy<T>>(planner_.hierarchy);
+
+    // Exact distances do not depend on the plan, so they take any hierarchy that is deep enough.
+    // Floats take only the one that they would build, whatever was asked before.
+    const auto kept = planner_.asked().checkpoint != nullptr
+                          ? nullptr
+                          : problem_.metric.cache().template find<KeptHierarchy<T>>();
+    const bool is_deep =
+        kept && kept->cell_lines == cell_lines_ && kept->rows >= swept_rows(problem_);
+    if (is_deep && std::is_integral_v<T>) return adopt(kept);
+
+    const double contracting = least_contraction_seconds(problem_, planner_.threads());
+    if (kContractionMargin * (contracting + sweeping) >= best) return {};
+    // A contraction that fills in is given up after a few times the usual cost, or a tenth of the
+    // best plan's.
+    const double seconds =
+        std::max(std::min(best, running_gpu_seconds(planner_)) / 10, 4 * contracting);
+    const double steps =
+        seconds / kContractionStep * std::min(planner_.threads(), kContractionThreads);
+    if (is_deep && kept->rows == swept_rows(problem_) && kept->relaxation == rates_.relaxation &&
+        kept->steps < steps) {
+      return adopt(kept);
+    }
+
+    const int threads = thread_count(problem_.control);
+    if (!planner_.can_spare(Method::kSparse,
+                            contraction_bytes<T>(problem_.nodes(), problem_.arcs(), threads)))
+      return {};
+    try {
+      return build(contract_within(steps), threads);
+    } catch (const ResourceError& shortage) {
+      if (best == kNever) throw;
+      planner_.log([&] { return fmt::format("sparse: {}", shortage.what()); });
+      return {};
+    }
+  }
+
+ private:
+  SharedHierarchy<T> adopt(const std::shared_ptr<const KeptHierarchy<T>>& kept) {
+    SharedHierarchy<T> hierarchy(kept, &kept->hierarchy);
+    planner_.hierarchy = hierarchy;
+    return hierarchy;
+  }
+
+  Contraction<T> contract_within(double steps) const {
+    const Control& control = problem_.control;
+    const auto arcs = problem_.metric.template arcs<T>();
+    const std::size_t entries = affordable(
+        control, 64 * (problem_.nodes() + problem_.arcs()), sizeof(Neighbour<T>), kListFraction,
+        contraction_fixed_bytes<T>(problem_.nodes(), problem_.arcs(), thread_count(control)));
+    const auto degree = [&](std::size_t left) {
+      return degree_worth_contracting(problem_, rates_, planner_.threads(), left);
+    };
+    const ContractionLimits limits{degree, steps, real(entries * sizeof(Neighbour<T>))};
+    return contract(*arcs, as_before(planner_.asked().checkpoint, limits), control);
+  }
+
+  SharedHierarchy<T> build(const Contraction<T>& contraction, int threads) {
+    KeptHierarchy<T> built{{contraction, cell_lines_, threads},
+                           swept_rows(problem_),
+                           rates_.relaxation,
+                           cell_lines_,
+                           contraction.steps};
+    planner_.log([&] {
+      const Hierarchy<T>& laid_out = built.hierarchy;
+      return fmt::format(
+          "contraction took {:.3g} steps and left a core of {}, a trunk of {} in {} levels, {} "
+          "cells and {} shortcuts",
+          contraction.steps, laid_out.core.size(), laid_out.trunk_end() - laid_out.core.size(),
+          laid_out.levels.size() - 1, laid_out.cells.size() - 1, laid_out.down.all.size());
+    });
+    return adopt(contraction.complete && planner_.asked().checkpoint == nullptr
+                     ? problem_.metric.cache().keep(std::move(built), problem_.control)
+                     : std::make_shared<const KeptHierarchy<T>>(std::move(built)));
+  }
+
+  Planner& planner_;
+  const Problem& problem_;
+  const Rates& rates_;
+  std::size_t cell_lines_;
+};
+
+template <class T>
+void weigh_sweeps(Planner& planner, const Target& target) {
+  const Problem& problem = planner.problem();
+  const Rates& rates = target.rates;
+  const SharedHierarchy<T> hierarchy = HierarchyMaker<T>(planner, rates).get();
+  if (!hierarchy) return;
+
+  const bool on_cpu = target.device == Device::kCpu;
+  const std::size_t forced = planner.asked().overrides.panel_lanes;
+  const std::size_t lanes = forced > 0 ? forced : rates.panel_lanes;
+  const auto make = [&problem, hierarchy, on_cpu, lanes](const MaybeTiling& tiling) {
+    if constexpr (gpu::kBuilt) {
+      if (!on_cpu) return gpu::sparse_runner(problem, hierarchy, lanes, tiling);
+    }
+    return cpu_sparse_runner(problem, hierarchy, tiling);
+  };
+  const auto needs = [&](const MaybeTiling& tiling) {
+    if constexpr (gpu::kBuilt) {
+      if (!on_cpu) return gpu::sparse_needs(problem, *hierarchy, tiling);
+    }
+    return gpu::Needs{.host_bytes = cpu_sparse_bytes(problem, *hierarchy, tiling)};
+  };
+
+  // Each rank closes the core itself.
+  const std::size_t core = hierarchy->core.size();
+  const bool is_closed = on_cpu && std::is_integral_v<T> && has_closed_core(*hierarchy);
+  const double seconds = rates.start + (is_closed ? 0 : closure_seconds(core, rates)) +
+                         planner.per_rank(sweep_seconds(problem, *hierarchy, rates));
+  planner.consider_closing({.device = target.device,
+                            .method = Method::kSparse,
+                            .seconds = seconds,
+                            .needs = {},
+                            .make = make,
+                            .core = std::span(hierarchy->node_at).first(core)},
+                           core, needs);
+}
+
+}  // namespace
+
+void weigh_sparse(Planner& planner, const Target& target) {
+  std::visit([&]<class T>(T) { weigh_sweeps<T>(planner, target); }, planner.problem().length);
+}
+
+}  // namespace apsp

@@ -1,0 +1,248 @@
+// The sparse method on the CPU. Each worker sweeps one panel of sources at a time, and hands each
+// cell to the consumer while it is still in cache, so the next cell can take its place.
+#include "engine/method/consumer.h"
+#include "engine/runtime/memory.h"
+#include "engine/runtime/monitor.h"
+#include "engine/runtime/tuning.h"
+#include "engine/sparse/runners.h"
+#include "engine/sparse/tiled_core.h"
+#include "kernels/cpu/floyd_warshall.h"
+#include "kernels/cpu/sweep.h"
+
+namespace apsp {
+namespace {
+
+template <class T>
+std::size_t largest_cell(const Hierarchy<T>& hierarchy) {
+  std::size_t largest = 0;
+  for (std::size_t c = 1; c < hierarchy.cells.size(); ++c) {
+    largest = std::max(largest, hierarchy.cells[c] - hierarchy.cells[c - 1]);
+  }
+  return largest;
+}
+
+template <class T>
+struct ClosedCore {
+  cpu::Buffer<T> entries;
+  View<T> view;
+
+  ClosedCore(const Digraph<T>& core, const Control& control)
+      : entries(cpu::allocate<T>(core.size() * core.size())),
+        view{entries.get(), core.size(), core.size(), core.size()} {
+    fill_rows(core, 0, view);
+    cpu::floyd_warshall(view, thread_count(control), heartbeat(control, "closing the core"));
+  }
+
+  double bytes() const { return real(view.rows * view.pitch * sizeof(T)); }
+};
+
+/// The down shortcuts, for sweeping every cell into the lines that follow the trunk's.
+template <class T>
+struct SweptShortcuts {
+  std::vector<Shortcut<T>> all;
+
+  explicit SweptShortcuts(const Hierarchy<T>& hierarchy) : all(hierarchy.down.all) {
+    const std::vector<std::size_t>& first = hierarchy.down.first;
+    for (std::size_t c = 0; c + 1 < hierarchy.cells.size(); ++c) {
+      const std::size_t begin = hierarchy.cells[c];
+      for (std::size_t s = first[begin]; s < first[hierarchy.cells[c + 1]]; ++s) {
+        if (all[s].other >= begin) all[s].other -= begin - hierarchy.trunk_end();
+      }
+    }
+  }
+
+  double bytes() const { return real(all.size() * sizeof(Shortcut<T>)); }
+};
+
+/// The closed core, the swept shortcuts and the order of the lines.
+template <class T>
+double core_bytes(const Problem& problem, const Hierarchy<T>& hierarchy,
+                  const MaybeTiling& tiling) {
+  const double lists = hierarchy.down.bytes() + real(2 * hierarchy.size() * sizeof(Vertex));
+  if (tiling) return lists + tiling->kept_bytes;
+  const std::size_t core = hierarchy.core.size();
+  return lists +
+         real(core * core * sizeof(T) +
+              cpu::floyd_warshall_scratch_bytes(core, sizeof(T), thread_count(problem.control)));
+}
+
+/// Its lines, as many seeds at most, and its ascent's index.
+template <class T>
+double worker_bytes(const Hierarchy<T>& hierarchy, bool tiled) {
+  const std::size_t lines = hierarchy.trunk_end() + largest_cell(hierarchy);
+  return static_cast<double>(2 * lines * cpu::kLineBytes + hierarchy.size() * sizeof(Vertex)) +
+         (tiled ? tiles::Core<T>::scratch_bytes(hierarchy.core.size()) : 0);
+}
+
+template <class T>
+class CpuSparse final : public Runner {
+ public:
+  CpuSparse(const Problem& problem, SharedHierarchy<T> hierarchy, const MaybeTiling& tiling)
+      : problem_(problem),
+        owner_(std::move(hierarchy)),
+        hierarchy_(*owner_),
+        order_(problem, hierarchy_.node_at),
+        tiling_(tiling) {
+    const std::size_t wanted =
+        std::min<std::size_t>(thread_count(problem.control), ceil_div(problem.rows(), kLanes));
+    const double fixed = core_bytes(problem, hierarchy_, tiling);
+    const double each = worker_bytes(hierarchy_, tiling.has_value());
+    workers_.resize(affordable(problem.control, wanted, each, kWorkerMemoryFraction, fixed));
+    // Writing rows takes a line for each column besides. Short of memory, fewer workers do it, and
+    // at last with narrower panels.
+    const auto lane_bytes = static_cast<double>(problem.columns() * sizeof(T));
+    const std::size_t lanes =
+        affordable(problem.control, workers_.size() * kLanes, lane_bytes, kWorkerMemoryFraction,
+                   fixed + each * static_cast<double>(workers_.size()));
+    writers_ = std::max<std::size_t>(1, lanes / kLanes);
+    written_lanes_ = std::clamp(lanes / kStagingStep * kStagingStep, kStagingStep, kLanes);
+    sweeping_bytes_ = fixed + each * static_cast<double>(workers_.size());
+  }
+
+  Reduction run(const Pass& pass) override {
+    if (!core_ && !tiled_core_) prepare();
+    const bool writes = pass.out != nullptr;
+    const std::size_t lanes = writes ? written_lanes_ : kLanes;
+    const auto workers = static_cast<int>(writes ? writers_ : workers_.size());
+    const std::vector<Vertex> order = hierarchy_.by_position(problem_, order_, pass.rows);
+    Consumer<T> consumer(problem_, pass, workers);
+    cpu::parallel_ranges(order.size(), lanes, workers,
+                         [&](std::size_t first, std::size_t last, int index) {
+                           if (index == 0) pass.heartbeat(fraction(first, order.size()));
+                           Worker& worker = workers_[index].value;
+                           const auto members = std::span(order).subspan(first, last - first);
+                           if (writes && !worker.staging)
+                             worker.staging = cpu::allocate<T>(problem_.columns() * lanes);
+                           typename Consumer<T>::Panel panel(
+                               consumer, members, order_,
+                               {worker.staging.get(), lanes, problem_.columns(), lanes}, index);
+                           ascend(pass, members, worker);
+                           descend(worker, panel);
+                         });
+    return std::move(consumer).reduction();
+  }
+
+  std::size_t batch_rows() const override { return writers_ * written_lanes_; }
+
+  double reserved_bytes() const override {
+    const std::size_t staged = workers_[0].value.staging ? 0 : problem_.columns() * batch_rows();
+    const auto staging = static_cast<double>(staged * sizeof(T));
+    if (core_ || tiled_core_) return staging;
+    return std::max(sweeping_bytes_ + staging, tiling_ ? tiling_->host_bytes : 0);
+  }
+
+ private:
+  static constexpr std::size_t kLanes = cpu::kLineLanes<T>;
+  static constexpr std::size_t kStagingStep = 16;  // what convert_columns reads at a time
+
+  struct Worker {
+    Ascent<T> ascent;
+    std::vector<Vertex> positions;
+    cpu::Buffer<T> seeds;
+    std::size_t seed_capacity = 0;
+    cpu::Buffer<T> lines;
+    cpu::Buffer<T> staging;
+    cpu::Buffer<T> crossing;
+  };
+
+  void prepare() {
+    const Control& control = problem_.control;
+    Cache& derived = hierarchy_.derived;
+    down_ = derived.get(control, [&] { return SweptShortcuts<T>(hierarchy_); });
+    if (tiling_) {
+      tiled_core_.emplace(problem_, *tiling_, hierarchy_.core);
+    } else {
+      core_ = derived.get(control, [&] { return ClosedCore<T>(hierarchy_.core, control); });
+    }
+  }
+
+  void ascend(const Pass& pass, std::span<const Vertex> members, Worker& worker) const {
+    worker.positions.clear();
+    for (const Vertex member : members) {
+      worker.positions.push_back(order_.position(problem_.source(pass.rows[member])));
+    }
+    Ascent<T>& ascent = worker.ascent;
+    ascent.climb(hierarchy_, worker.positions);
+    const std::size_t count = ascent.seeds().size();
+    if (count > worker.seed_capacity) {
+      worker.seeds = cpu::allocate<T>(2 * count * kLanes);
+      worker.seed_capacity = 2 * count;
+    }
+    T* seeds = worker.seeds.get();
+    std::fill_n(seeds, count * kLanes, kNoPath<T>);
+    for (std::size_t lane = 0; lane < members.size(); ++lane)
+      seeds[ascent.starts()[lane] * kLanes + lane] = 0;
+    for (std::size_t seed = count; seed-- > ascent.entries().size();) {
+      cpu::push(seeds + seed * kLanes, ascent.shortcuts()[seed], seeds);
+    }
+  }
+
+  void descend(Worker& worker, typename Consumer<T>::Panel& panel) const {
+    const std::size_t trunk_end = hierarchy_.trunk_end();
+    if (!worker.lines)
+      worker.lines = cpu::allocate<T>((trunk_end + largest_cell(hierarchy_)) * kLanes);
+    T* lines = worker.lines.get();
+    const auto sweep = [&](std::size_t begin, std::size_t end, std::size_t line) {
+      check_stop(problem_.control);
+      cpu::descend<T>({begin, end, lines + line * kLanes, lines, hierarchy_.down.first.data(),
+                       down_->all.data(), worker.ascent.seeds(), worker.seeds.get()});
+      return View<T>{lines + line * kLanes, kLanes, end - begin, kLanes};
+    };
+    if (tiled_core_) {
+      tiled_core_->cross(worker.ascent.entries(), worker.seeds.get(), lines, worker.crossing);
+    } else {
+      cpu::cross<T>(core_->view, worker.ascent.entries(), worker.seeds.get(), lines);
+    }
+    sweep(hierarchy_.core.size(), trunk_end, hierarchy_.core.size());
+    for (std::size_t c = 0; c + 1 < hierarchy_.cells.size(); ++c) {
+      panel.take(hierarchy_.cells[c],
+                 sweep(hierarchy_.cells[c], hierarchy_.cells[c + 1], trunk_end));
+    }
+    panel.take(0, {lines, kLanes, trunk_end, kLanes});  // last, as the consumer spoils them
+    panel.finish();
+  }
+
+  const Problem& problem_;
+  SharedHierarchy<T> owner_;
+  const Hierarchy<T>& hierarchy_;
+  LineOrder order_;
+  std::shared_ptr<const SweptShortcuts<T>> down_;
+  MaybeTiling tiling_;
+  std::shared_ptr<const ClosedCore<T>> core_;
+  std::optional<tiles::Core<T>> tiled_core_;
+  std::vector<cpu::Private<Worker>> workers_;
+  std::size_t writers_;
+  std::size_t written_lanes_;
+  double sweeping_bytes_;
+};
+
+}  // namespace
+
+template <class T>
+double cpu_sparse_bytes(const Problem& problem, const Hierarchy<T>& hierarchy,
+                        const MaybeTiling& tiling) {
+  // The narrowest staging, and two blocks of one row.
+  constexpr double kBytesPerColumn = 16 * sizeof(T) + 2 * sizeof(double);
+  return core_bytes(problem, hierarchy, tiling) + worker_bytes(hierarchy, tiling.has_value()) +
+         kBytesPerColumn * static_cast<double>(problem.columns());
+}
+
+template <class T>
+std::unique_ptr<Runner> cpu_sparse_runner(const Problem& problem, SharedHierarchy<T> hierarchy,
+                                          const MaybeTiling& tiling) {
+  return std::make_unique<CpuSparse<T>>(problem, std::move(hierarchy), tiling);
+}
+
+template <class T>
+bool has_closed_core(const Hierarchy<T>& hierarchy) {
+  return hierarchy.derived.template find<ClosedCore<T>>() != nullptr;
+}
+
+#define APSP_INSTANTIATE(T)                                                                  \
+  template bool has_closed_core(const Hierarchy<T>&);                                        \
+  template double cpu_sparse_bytes(const Problem&, const Hierarchy<T>&, const MaybeTiling&); \
+  template std::unique_ptr<Runner> cpu_sparse_runner(const Problem&, SharedHierarchy<T>,     \
+                                                     const MaybeTiling&);
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
+
+}  // namespace apsp

@@ -1,0 +1,84 @@
+#include "engine/table/pixel_summer.h"
+
+#include "engine/runtime/memory.h"
+
+namespace apsp {
+
+template <class T>
+PixelSummer<T>::PixelSummer(const PixelGrid& grid, int workers)
+    : grid_(grid),
+      columns_(members_of(grid.column_group, grid.width)),
+      locks_(grid.height),
+      workers_(grid.size() > 0 ? workers : 0) {
+  reserve_large(pixels_, grid.size());
+  pixels_.resize(grid.size());
+  for (auto& [worker] : workers_) worker.parts.resize(grid.width);
+}
+
+template <class T>
+void PixelSummer<T>::deposit(std::size_t row_group, std::span<const PixelPart<T>> parts) {
+  PixelSum* const pixels = &pixels_[row_group * parts.size()];
+  const std::lock_guard lock(locks_[row_group].value);
+  for (std::size_t g = 0; g < parts.size(); ++g) pixels[g].add(parts[g]);
+}
+
+template <class T>
+void PixelSummer<T>::add_row(std::size_t row, std::span<const T> distances, int worker) {
+  if (pixels_.empty()) return;
+  std::vector<PixelPart<T>>& parts = workers_[worker].value.parts;
+  for (std::size_t g = 0; g < parts.size(); ++g) {
+    PixelPart<T> part;
+    for (const std::uint32_t column : columns_[g]) part.take(distances[column]);
+    parts[g] = part;
+  }
+  deposit(grid_.row_group[row], parts);
+}
+
+template <class T>
+void PixelSummer<T>::open_panel(std::span<const Vertex> rows, std::span<const Vertex> members,
+                                int worker) {
+  if (pixels_.empty()) return;
+  Worker& own = workers_[worker].value;
+  if (!own.sums || own.sums->lanes() < members.size())
+    own.sums.emplace(grid_.width, members.size());
+  own.lane_groups.clear();
+  for (const Vertex member : members) own.lane_groups.push_back(grid_.row_group[rows[member]]);
+}
+
+template <class T>
+void PixelSummer<T>::add_lines(std::size_t first, std::span<const Vertex> node_at,
+                               View<const T> lines, int worker) {
+  if (pixels_.empty()) return;
+  using Sums = cpu::LineSums<T>;
+  Worker& own = workers_[worker].value;
+  for (std::size_t done = 0; done < lines.rows; done += own.line_groups.size()) {
+    if (own.sums->lines() == Sums::kMostLines) close_panel(worker);
+    own.line_groups.resize(std::min(lines.rows - done, Sums::kMostLines - own.sums->lines()));
+    std::size_t position = first + done;
+    for (std::uint32_t& group : own.line_groups) {
+      const std::size_t node = node_at.empty() ? position : node_at[position];
+      group = node < grid_.column_group.size() ? grid_.column_group[node] : Sums::kNoGroup;
+      ++position;
+    }
+    own.sums->add(lines.block(done, 0, own.line_groups.size(), own.lane_groups.size()),
+                  own.line_groups.data());
+  }
+}
+
+template <class T>
+void PixelSummer<T>::close_panel(int worker) {
+  if (pixels_.empty()) return;
+  Worker& own = workers_[worker].value;
+  const Groups lanes = members_of(own.lane_groups, grid_.height);
+  for (std::size_t g = 0; g < grid_.height; ++g) {
+    if (lanes[g].empty()) continue;
+    own.sums->total(lanes[g], own.parts);
+    deposit(g, own.parts);
+  }
+  own.sums->clear();
+}
+
+#define APSP_INSTANTIATE(T) template class PixelSummer<T>;
+APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
+
+}  // namespace apsp

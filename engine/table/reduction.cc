@@ -1,0 +1,75 @@
+#include "engine/table/reduction.h"
+
+#include <algorithm>
+
+#include "engine/graph/graph_data.h"
+#include "engine/runtime/decimals.h"
+#include "engine/runtime/value_type.h"
+
+namespace apsp {
+namespace {
+
+/// Bins for any distance that the graph's weights allow.
+Bins bins_for(const Description& description) {
+  const WeightProfile& weights = data_of(description.graph).weights;
+  const bool negative = number_as<double>(weights.lightest) < 0;
+  const double largest =
+      std::max(-number_as<double>(weights.lightest), number_as<double>(weights.heaviest));
+  const double scale = power_of_ten(description.decimals.value_or(0));
+  // Floats of both signs can all but cancel; twice the longest path leaves room for rounding.
+  const double least =
+      description.decimals ? 1 : weights.least_magnitude * (negative ? 0x1p-60 : 0.5);
+  const double greatest = 2 * largest * scale * static_cast<double>(description.graph.vertices());
+  const std::int64_t steps = Bins::key(std::max(least, greatest)) - Bins::key(least) + 1;
+  const std::int64_t zero = negative ? steps : 0;
+  return {Bins::key(least), zero, static_cast<std::size_t>(zero + 1 + steps)};
+}
+
+}  // namespace
+
+Folds::Folds(const Description& description, const ReductionRequest& request)
+    : figures{.least = number_as<double>(data_of(description.graph).weights.lightest) < 0,
+              .sum = request.sums,
+              .inverse_sum = request.inverse_sums},
+      bins(request.histogram ? bins_for(description) : Bins{}),
+      within(request.within),
+      pixels(&request.pixels) {}
+
+template <class W>
+Reduction Tallies<W>::reduction(const Description& description, const Folds& folds) && {
+  const double scale = power_of_ten(description.decimals.value_or(0));
+  const auto distance = [&](W value) {
+    return scale == 1 ? Number(value) : Number(static_cast<double>(value) / scale);
+  };
+  const auto farthest = [&](const Tally<W>& tally) {
+    return tally.count > 0 ? std::optional(distance(tally.greatest)) : std::nullopt;
+  };
+  Reduction reduction{std::vector<RowFigures>(rows.size()), folds.bins, std::move(histogram),
+                      std::move(pixels)};
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Tally<W>& tally = rows[i];
+    RowFigures& row = reduction.rows[i];
+    if constexpr (std::is_integral_v<W>) {
+      row.scaled_sum = tally.sum;
+      row.sum = static_cast<double>(tally.sum) / scale;
+    } else {
+      row.sum = tally.sum.value();
+    }
+    row.inverse_sum = tally.inverse_sum.value() * scale;
+    row.reached = tally.count;
+    row.least = distance(tally.least);
+    row.farthest = farthest(tally);
+    if (!within.empty()) row.farthest_within = farthest(within[i]);
+  }
+  return reduction;
+}
+
+template struct Tallies<std::int64_t>;
+template struct Tallies<double>;
+
+void include(Summary& summary, const RowFigures& row) {
+  summary.reachable_pairs += row.reached;
+  summary.diameter = std::max(summary.diameter, row.farthest);
+}
+
+}  // namespace apsp

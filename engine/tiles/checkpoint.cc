@@ -1,0 +1,194 @@
+// The plan is a text file: a heading, a line that identifies the run, and a name and a number on
+// each further line. It is written before anything else and deleted first, so a folder without it
+// holds nothing of use.
+#include "engine/tiles/checkpoint.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <cerrno>
+#include <fstream>
+#include <sstream>
+
+#include "engine/runtime/work_file.h"
+
+namespace apsp {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kHeading = "apsp checkpoint 1";
+constexpr std::string_view kLastLine = "end\n";
+
+constexpr double kUsualPeriod = 60;
+/// By default, saving takes at most a tenth of the time on a disk that writes 500 MB a second.
+constexpr double kPeriodPerByte = 10 / 500e6;
+
+InputError refusal(const fs::path& folder, std::string_view cause, std::string_view remedy) {
+  return InputError(fmt::format("cannot resume: {} {}; {}delete that folder to start again",
+                                folder.string(), cause,
+                                remedy.empty() ? "" : std::string(remedy) + ", or "));
+}
+
+InputError unfinished_run(const fs::path& folder) {
+  return InputError(fmt::format("{} holds an unfinished run; add --resume, or delete that folder",
+                                folder.string()));
+}
+
+}  // namespace
+
+Checkpoint::Checkpoint(CheckpointSettings settings, Team& team, const Control& control)
+    : settings_(std::move(settings)), team_(team), control_(control) {
+  const std::string text = team.tell(0, team.leads() ? read_plan() : "");
+  if (text.empty()) return;
+  if (settings_.resume) {
+    adopt(text);
+  } else if (is_insisted()) {
+    throw unfinished_run(folder());
+  } else {
+    blocked_ = true;
+  }
+}
+
+/// The lock ends with the process, however that ends.
+void Checkpoint::lock() {
+  lock_ = Descriptor(::open(folder().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (lock_ && ::flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError(fmt::format("another run is using {}; wait for it, or choose another --out",
+                                 folder().string()));
+  }
+}
+
+std::string Checkpoint::read_plan() {
+  std::ifstream file(folder() / "plan");
+  if (!file) {
+    clear();
+    return {};
+  }
+  if (settings_.resume) lock();
+  std::ostringstream text;
+  text << file.rdbuf() << ' ';  // so that an empty file is not taken for none
+  return text.str();
+}
+
+void Checkpoint::adopt(const std::string& text) {
+  std::istringstream lines(text);
+  std::string heading;
+  RunIdentity earlier;
+  std::getline(lines, heading) >> std::hex >> earlier.graph >> earlier.options;
+  if (!lines || heading != kHeading || !text.ends_with(std::string(kLastLine) + ' ')) {
+    throw refusal(folder(), "is damaged, or from another version of apsp", {});
+  }
+  if (team_.leads()) {
+    const RunIdentity now = settings_.identify();
+    if (now.graph != earlier.graph) {
+      throw refusal(folder(), "is of a different graph",
+                    "give the same file by the same name, with the same reading options");
+    }
+    if (now.options != earlier.options) {
+      throw refusal(folder(), "was made with different options",
+                    "give the same --from, --to, --cutoff, --type, --device and --method");
+    }
+  }
+  team_.least(0);  // no rank goes on before the first has checked
+  std::string name;
+  for (double figure = 0; lines >> name >> figure;) plan_[name] = figure;
+  resumed_ = begun_ = true;
+}
+
+void Checkpoint::write_plan() {
+  const RunIdentity identity = settings_.identify();
+  std::string text =
+      fmt::format("{}\n{:016x} {:016x}\n", kHeading, identity.graph, identity.options);
+  for (const auto& [name, figure] : plan_) text += fmt::format("{} {}\n", name, figure);
+  text += kLastLine;
+  const WorkFile file = WorkFile::create(folder() / "plan.partial", text.size(), control_);
+  file.write(0, one_row(text.data(), text.size()));
+  file.publish(folder() / "plan");
+}
+
+double Checkpoint::period() const { return settings_.period.value_or(kUsualPeriod); }
+
+double Checkpoint::recall(const std::string& name, double fresh) {
+  // Infinity would not be read back.
+  return plan_.try_emplace(name, std::min(fresh, 1e300)).first->second;
+}
+
+std::optional<double> Checkpoint::recalled(const std::string& name) const {
+  const auto found = plan_.find(name);
+  return resumed_ && found != plan_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void Checkpoint::require_same(const std::string& name, double figure, std::string_view remedy) {
+  if (const double earlier = recall(name, figure); earlier != figure) {
+    throw refusal(folder(), fmt::format("has {} {}, and this run {}", name, earlier, figure),
+                  remedy);
+  }
+}
+
+bool Checkpoint::is_due(const Stopwatch& since_saving, std::size_t bytes) const {
+  const double slow = settings_.period ? 0 : kPeriodPerByte * static_cast<double>(bytes);
+  return !blocked_ && since_saving.seconds() >= std::max(period(), slow);
+}
+
+bool Checkpoint::try_to_keep(const std::function<void()>& add) {
+  try {
+    if (!begun_) {
+      std::error_code error;
+      fs::create_directory(folder(), error);
+      if (error) {
+        throw ResourceError(fmt::format("cannot make {}: {}", folder().string(), error.message()));
+      }
+      if (team_.leads()) {
+        lock();
+        // Its snapshots would pass for this run's.
+        if (fs::exists(folder() / "plan", error)) {
+          lock_ = {};
+          throw unfinished_run(folder());
+        }
+        write_plan();
+      }
+      begun_ = true;
+    }
+    add();
+    return true;
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const Error& error) {
+    if (is_insisted()) throw;
+    if (control_.log) control_.log(fmt::format("no checkpoint: {}", error.what()));
+    return false;
+  }
+}
+
+std::string Checkpoint::prefix_for_tiles(std::size_t side) const {
+  return fmt::format("tiles-{}-side{}-rank{}of{}-round", matrix_, side, team_.rank(), team_.size());
+}
+
+void Checkpoint::reserve_for_rows(std::uint64_t bytes) const {
+  std::error_code absent;
+  if (settings_.reserve && !(resumed_ && fs::exists(rows_file(), absent))) settings_.reserve(bytes);
+}
+
+/// Deletes only what a checkpoint can have made.
+void Checkpoint::clear() const {
+  std::error_code absent;
+  fs::remove(folder() / "plan", absent);
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder(), absent)) {
+    const std::string name = entry.path().filename();
+    if (name == "rows" || name == "plan.partial" || name.starts_with("tiles-")) {
+      fs::remove(entry.path(), absent);
+    }
+  }
+}
+
+void Checkpoint::remove() const {
+  std::error_code not_empty;
+  // A plan that this run did not write or adopt is another's.
+  if (!team_.leads() || (!begun_ && fs::exists(folder() / "plan", not_empty))) return;
+  clear();
+  fs::remove(folder(), not_empty);
+}
+
+}  // namespace apsp
