@@ -65,7 +65,7 @@ NegativeCycleError negative_cycle(std::vector<Vertex> cycle, std::size_t vertice
 
 void rethrow_in_batch(const std::exception_ptr& error, std::size_t index) {
   const auto message = [&](const Error& cause) {
-    return fmt::format("matrix {} of the batch: {}", index, cause.what());
+    return fmt::format("matrix {} of the batch: {}", index, cause.marked());
   };
   try {
     std::rethrow_exception(error);

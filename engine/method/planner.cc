@@ -32,7 +32,7 @@ std::optional<Target> Planner::find_gpu() {
   gpu::find(found);
   if (found.gpus.empty()) {
     if (asked_.device == Device::kCuda)
-      throw ResourceError("--device cuda needs a GPU, but " + found.why_no_gpu);
+      throw ResourceError("\a--device cuda\a needs a GPU, but " + found.why_no_gpu);
     log([&] { return "cuda: " + found.why_no_gpu; });
     return std::nullopt;
   }
@@ -91,10 +91,11 @@ bool Planner::consider(Candidate candidate) {
     if (!best_ || candidate.seconds < best_->seconds) best_ = std::move(candidate);
   } else if (!device_fits) {
     device_shortage_ = fmt::format(
-        "not enough GPU memory: the {} method needs {}, but only {} is free; {}try --device cpu",
+        "not enough GPU memory: the {} method needs {}, but only {} is free; {}try \a--device "
+        "cpu\a",
         name(candidate.method), format_bytes(on_device),
         format_bytes(static_cast<double>(free_device_bytes)),
-        problem_.control.device_memory_bytes > 0 ? "raise --device-memory, or " : "");
+        problem_.control.device_memory_bytes > 0 ? "raise \a--device-memory\a, or " : "");
   } else if (!host_fits) {
     fall_short(candidate.method, on_host);
   } else {
@@ -129,7 +130,7 @@ const Candidate& Planner::winner() const {
   if (least_bytes_ == kNever) throw ResourceError(device_shortage_ + remedy);
   const ResourceError shortage = memory_shortage(problem_.control, least_bytes_ + consumer_bytes_,
                                                  fmt::format("the {} method", name(leanest_)));
-  throw ResourceError(shortage.what() + remedy);
+  throw ResourceError(shortage.marked() + remedy);
 }
 
 Plan Planner::make() {

@@ -77,7 +77,7 @@ NegativeCycleError cycle_error(const Network& network, const PathTree& tree, Ver
   std::ranges::reverse(cycle);
   return negative_cycle_error(std::move(cycle), network.graph().labels(),
                               network.graph().directed()
-                                  ? "correct its weights, or count edges with --unweighted"
+                                  ? "correct its weights, or count edges with \a--unweighted\a"
                                   : "in an undirected graph, any negative edge makes one");
 }
 

@@ -105,15 +105,16 @@ void use_floats(Problem& problem) {
 
   constexpr bool kSingle = std::is_same_v<Entry, float>;
   if (kSingle && weights.least_magnitude < std::numeric_limits<float>::min()) {
-    throw InputError(fmt::format("a weight of magnitude {} is too small for f32; use --type f64",
-                                 weights.least_magnitude));
+    throw InputError(
+        fmt::format("a weight of magnitude {} is too small for f32; use \a--type f64\a",
+                    weights.least_magnitude));
   }
   const double ceiling = std::numeric_limits<Entry>::max() * 0.999;  // room for rounding
   const long double reach = (number_as<long double>(weights.heaviest) + depth) * problem.nodes();
   if (depth >= ceiling ||
       (reach + depth >= ceiling && !distances_stay_below<double>(problem, ceiling))) {
     throw InputError(fmt::format("distances are too large for {}; {}", name(description.type),
-                                 kSingle ? "use --type f64" : "scale the weights down"));
+                                 kSingle ? "use \a--type f64\a" : "scale the weights down"));
   }
 }
 
@@ -131,15 +132,15 @@ Problem prepare(const Graph& graph, const Options& options) {
   require_memory(options.control, kBytesPerVertex * static_cast<double>(graph.vertices()),
                  fmt::format("preparing {} vertices", graph.vertices()));
   Description description{.graph = graph,
-                          .rows = chosen_vertices(options.from, graph, "--from"),
-                          .columns = chosen_vertices(options.to, graph, "--to"),
+                          .rows = chosen_vertices(options.from, graph, "\a--from\a"),
+                          .columns = chosen_vertices(options.to, graph, "\a--to\a"),
                           .decimals = data_of(graph).weights.decimals,
                           .cutoff = finite_cutoff(options.cutoff)};
 
   const std::optional<int> decimals = description.decimals;
   const bool wants_integers = options.type == ValueType::kI32 || options.type == ValueType::kI64;
   if (wants_integers && decimals != 0) {
-    throw InputError(fmt::format("--type {} needs integer weights; leave it out, or use f64",
+    throw InputError(fmt::format("\a--type {}\a needs integer weights; leave it out, or use f64",
                                  name(*options.type)));
   }
   Network network(graph, description.columns);
@@ -148,7 +149,7 @@ Problem prepare(const Graph& graph, const Options& options) {
   if (decimals && (wants_integers || !options.type)) {
     if (use_integers(problem, options.type)) return problem;
     if (decimals == 0) {
-      throw InputError(fmt::format("distances{} are too large for i64; --type f64 rounds them",
+      throw InputError(fmt::format("distances{} are too large for i64; \a--type f64\a rounds them",
                                    problem.metric.depth() == 0 ? "" : ", counted from the least,"));
     }
   }

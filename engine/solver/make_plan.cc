@@ -46,7 +46,8 @@ Choice choose(Planner& planner) {
 
 Plan make_plan(const Problem& problem, const PlanRequest& asked) {
   if (asked.device == Device::kCuda && asked.method == Method::kSearch) {
-    throw InputError("--method search runs on the CPU alone; use --device cpu, or another method");
+    throw InputError(
+        "\a--method search\a runs on the CPU alone; use \a--device cpu\a, or another method");
   }
   require_memory(problem.control, result_bytes(problem, asked.question),
                  fmt::format("a {} x {} matrix", problem.rows(), problem.columns()));

@@ -96,7 +96,7 @@ void SolverState::settle_type(std::optional<ValueType> wanted) {
     problem.description.type = ValueType::kI32;
   } else if (wanted == ValueType::kI32) {
     throw InputError(
-        fmt::format("a distance of {} does not fit i32; use --type i64, or leave it out",
+        fmt::format("a distance of {} does not fit i32; use \a--type i64\a, or leave it out",
                     highest >= kNoPath<std::int32_t> ? highest : lowest));
   }
 }

@@ -106,7 +106,7 @@ std::string disk_shortage(const Tiling& tiling, const Control& control) {
   const double free = free_disk_bytes(folder);
   if (tiling.disk_bytes <= free) return {};
   return fmt::format(
-      "its tiles need {} in {}, where only {} is free; name a larger disk with --scratch",
+      "its tiles need {} in {}, where only {} is free; name a larger disk with \a--scratch\a",
       format_bytes(tiling.disk_bytes), folder.string(), format_bytes(free));
 }
 

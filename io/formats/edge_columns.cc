@@ -18,13 +18,13 @@ void remove(std::vector<std::size_t>& columns, Choice taken) {
 /// Removes the ends from `free`, and says whether their position alone chose them.
 bool choose_ends(Input& input, const Columns& columns, std::vector<std::size_t>& free,
                  EdgeColumns& chosen) {
-  Choice source = columns.find("--source", input.options.source);
-  Choice target = columns.find("--target", input.options.target);
+  Choice source = columns.find("\a--source\a", input.options.source);
+  Choice target = columns.find("\a--target\a", input.options.target);
   const auto named = end_columns(columns.names());
   if (!named.empty()) {
     if (named.size() > 1 && !source && !target) {
       const std::size_t others[] = {named[1].first, named[1].second};
-      input.warn(fmt::format("{} could also be the ends; choose with --source and --target",
+      input.warn(fmt::format("{} could also be the ends; choose with \a--source\a and \a--target\a",
                              columns.describe(others)));
     }
     if (!source) source = target == named[0].first ? named[0].second : named[0].first;
@@ -34,7 +34,7 @@ bool choose_ends(Input& input, const Columns& columns, std::vector<std::size_t>&
   remove(free, source);
   remove(free, target);
   if (by_position && (source || target) && free.size() > 2) {
-    columns.fail("the other end is not clear; pass both --source and --target");
+    columns.fail("the other end is not clear; pass both \a--source\a and \a--target\a");
   }
   std::vector<std::size_t> candidates = free;
   remove(candidates, chosen.weight);
@@ -53,14 +53,14 @@ bool choose_ends(Input& input, const Columns& columns, std::vector<std::size_t>&
     return column < names.size() && names_an_end(names[column]);
   };
   if (!source && !target && (named_as_end(chosen.source) || named_as_end(chosen.target))) {
-    input.warn(
-        fmt::format("edges were taken to lead from {} to {}; if not, pass --source and --target",
-                    columns.describe(chosen.source), columns.describe(chosen.target)));
+    input.warn(fmt::format(
+        "edges were taken to lead from {} to {}; if not, pass \a--source\a and \a--target\a",
+        columns.describe(chosen.source), columns.describe(chosen.target)));
   }
   for (const std::size_t column : free) {
     if (by_position && column != chosen.weight && named_as_end(column)) {
       columns.fail(fmt::format(
-          "{} looks like an end, but its partner is not clear; pass --source and --target",
+          "{} looks like an end, but its partner is not clear; pass \a--source\a and \a--target\a",
           columns.describe(column)));
     }
   }
@@ -75,8 +75,9 @@ Choice default_weight(const Input& input, const Columns& columns,
   if (columns.names().empty() && free[0] > std::max(ends.source, ends.target)) return free[0];
   if (candidates.size() == 1) return candidates[0];
   if (input.options.unweighted) return std::nullopt;
-  columns.fail(fmt::format("{} could hold the weights; pass --weight COLUMN or --unweighted",
-                           columns.describe(candidates.empty() ? free : candidates)));
+  columns.fail(
+      fmt::format("{} could hold the weights; pass \a--weight COLUMN\a or \a--unweighted\a",
+                  columns.describe(candidates.empty() ? free : candidates)));
 }
 
 }  // namespace
@@ -111,16 +112,16 @@ std::string Columns::describe(std::span<const std::size_t> columns) const {
 
 void EdgeColumns::check(const Columns& columns) const {
   if (source == target || weight == source || weight == target) {
-    columns.fail(
-        fmt::format("{} cannot serve twice; pass different --source, --target and --weight",
-                    columns.describe(weight == target ? target : source)));
+    columns.fail(fmt::format(
+        "{} cannot serve twice; pass different \a--source\a, \a--target\a and \a--weight\a",
+        columns.describe(weight == target ? target : source)));
   }
 }
 
 EdgeColumns choose_edge_columns(Input& input, const Columns& columns,
                                 std::vector<std::size_t> usable) {
   EdgeColumns chosen;
-  chosen.weight = columns.find("--weight", input.options.weight);
+  chosen.weight = columns.find("\a--weight\a", input.options.weight);
   const bool by_position = choose_ends(input, columns, usable, chosen);
   if (!chosen.weight) chosen.weight = default_weight(input, columns, usable, chosen);
   chosen.check(columns);
@@ -129,8 +130,9 @@ EdgeColumns choose_edge_columns(Input& input, const Columns& columns,
       columns.names().empty() && input.options.weight.empty() && !input.options.unweighted;
   if (!usable.empty() && (by_position || weight_by_position)) {
     input.warn(fmt::format(
-        "{} went unused, and {}; if the columns read are the wrong ones, pass --source, --target "
-        "and --weight",
+        "{} went unused, and {}; if the columns read are the wrong ones, pass \a--source\a, "
+        "\a--target\a "
+        "and \a--weight\a",
         columns.describe(usable),
         columns.names().empty() ? "the file has no header" : "the header does not name the ends"));
   }

@@ -51,7 +51,7 @@ void warn_of_doubtful_first_row(Input& input, std::span<const Table::Row> rows,
     }
   } else if (!columns.weight && !is_number(first.cell(columns.source)) &&
              first_touches_no_other(edges)) {
-    warn(fmt::format("is the header, pass --source {} --target {}",
+    warn(fmt::format("is the header, pass \a--source\a {} \a--target\a {}",
                      quote(first.cell(columns.source)), quote(first.cell(columns.target))));
   }
 }

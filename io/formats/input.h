@@ -29,8 +29,12 @@ class Input {
   /// Records the format, and the direction unless the options give one.
   void describe(std::string format, bool directed);
 
-  void note(std::string_view text) { traits.reading.notes.emplace_back(text); }
-  void warn(std::string_view text) { traits.reading.warnings.emplace_back(text); }
+  void note(std::string_view text) {
+    traits.reading.notes.push_back(Error::unmarked(std::string(text)));
+  }
+  void warn(std::string_view text) {
+    traits.reading.warnings.push_back(Error::unmarked(std::string(text)));
+  }
 
   /// A number in the current line that counts `what`, such as "vertices", up to `limit`.
   std::size_t count(std::string_view word, std::string_view what, std::size_t limit) const;

@@ -161,7 +161,7 @@ bool is_matrix_table(Input& input) {
       return true;
     }
     if (layout->data.size() != layout->size) return false;
-    input.warn("the table was read as a matrix; if each row is an edge, pass --format edges");
+    input.warn("the table was read as a matrix; if each row is an edge, pass \a--format edges\a");
     return true;
   }
   const bool columns_given = !(options.source + options.target + options.weight).empty();
@@ -170,10 +170,10 @@ bool is_matrix_table(Input& input) {
   if (!end_columns(layout.names).empty()) return false;
   if (layout.size > 3) {
     input.lines.fail_at(layout.data[0].line,
-                        "this looks like a matrix, but its rows have no labels; pass --format "
-                        "matrix, or --format edges if each row is an edge");
+                        "this looks like a matrix, but its rows have no labels; pass "
+                        "\a--format matrix\a, or \a--format edges\a if each row is an edge");
   }
-  input.warn("each row was read as an edge; if this is a 3 x 3 matrix, pass --format matrix");
+  input.warn("each row was read as an edge; if this is a 3 x 3 matrix, pass \a--format matrix\a");
   return false;
 }
 
@@ -249,10 +249,11 @@ class MatrixTableReader {
         column < cells.size() ? without_formula_guard(cells[column]) : "";
     const auto vertex = input_.traits.labels.find(label);
     if (!vertex) {
-      lines_.fail(fmt::format(
-          "no column is labelled {}, as this row is; make the labels match, or pass --format edges "
-          "if each row is an edge",
-          quote(label)));
+      lines_.fail(
+          fmt::format("no column is labelled {}, as this row is; make the labels match, or pass "
+                      "\a--format edges\a "
+                      "if each row is an edge",
+                      quote(label)));
     }
     if (has_row_[*vertex])
       lines_.fail(fmt::format("{} has a row already; remove one", quote(label)));

@@ -165,11 +165,11 @@ void check_pairs(const Graph& graph, std::span<const VertexPair> pairs, const Op
   for (const auto& [from, to] : pairs) check(std::max(from, to));
   if (options.from) {
     std::ranges::for_each(*options.from, check);
-    check_ends(graph, pairs, &VertexPair::first, *options.from, "--from does not list ", "");
+    check_ends(graph, pairs, &VertexPair::first, *options.from, "\a--from\a does not list ", "");
   }
   if (options.to) {
     std::ranges::for_each(*options.to, check);
-    check_ends(graph, pairs, &VertexPair::second, *options.to, "--to does not list ", "");
+    check_ends(graph, pairs, &VertexPair::second, *options.to, "\a--to\a does not list ", "");
   }
 }
 
