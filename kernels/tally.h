@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 
 #include "kernels/length.h"
 
@@ -27,6 +28,11 @@ struct CompensatedSum {
     low += other.low;
     return *this;
   }
+  /// The sum of so many equal terms.
+  static constexpr CompensatedSum repeated(double term, std::uint64_t times) {
+    const double product = term * static_cast<double>(times);
+    return {product, std::fma(term, static_cast<double>(times), -product)};
+  }
   /// After an overflow `low` is NaN, which fails this comparison.
   constexpr double value() const { return low < kNoPath<double> ? high + low : high; }
 };
@@ -35,30 +41,35 @@ struct CompensatedSum {
 struct Figures {
   bool least = false;
   bool sum = false;
-  bool inverse_sum = false;
 };
 
 /// Of the entries of one row or column. W is int64_t or double.
 template <class W>
 struct Tally {
   std::conditional_t<std::is_integral_v<W>, Int128, CompensatedSum> sum = {};
-  CompensatedSum inverse_sum;  ///< Of 1 / d, for the entries above 0.
   std::uint64_t count = 0;
   W least = 0;  ///< Or 0, if none is negative.
   W greatest = std::numeric_limits<W>::lowest();
 
   constexpr Tally& operator+=(const Tally& other) {
     sum += other.sum;
-    inverse_sum += other.inverse_sum;
     count += other.count;
     least = other.least < least ? other.least : least;
     greatest = other.greatest > greatest ? other.greatest : greatest;
     return *this;
   }
+  /// Takes one or more pairs at the same distance.
+  constexpr void add(W distance, std::uint64_t pairs) {
+    if constexpr (std::is_integral_v<W>) {
+      *this += {Int128{distance} * pairs, pairs, distance, distance};
+    } else {
+      *this += {CompensatedSum::repeated(distance, pairs), pairs, distance, distance};
+    }
+  }
 };
 
 /// Histogram bins that are under 0.1 % wide, so that each integer below 2,048 has its own: a bin
-/// holds the doubles that share a sign, an exponent and ten bits of mantissa.
+/// holds the doubles with the same sign, exponent and first ten bits of mantissa.
 struct Bins {
   static constexpr int kDroppedBits = 42;
 

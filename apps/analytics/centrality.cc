@@ -12,12 +12,14 @@
 namespace apsp {
 namespace {
 
-/// `others` is the number of different vertices that the figures has entries for.
-std::optional<Number> value_of(Measure measure, const RowFigures& figures, double others) {
+/// `others` is the number of different vertices that row i has entries for.
+std::optional<Number> value_of(Measure measure, const Reduction& reduction, std::size_t i,
+                               double others) {
+  const RowFigures& figures = reduction.rows[i];
   if (measure == Measure::kEccentricity) return figures.farthest;
   if (number_as<double>(figures.least) < 0) return std::nullopt;
   if (figures.reached == 0) return 0.0;
-  if (measure == Measure::kHarmonic) return figures.inverse_sum / others;
+  if (measure == Measure::kHarmonic) return reduction.term_sums.at(Inverse())[i] / others;
   const auto reached = static_cast<double>(figures.reached);
   return figures.sum > 0 ? reached / others * (reached / figures.sum) : 0.0;
 }
@@ -50,7 +52,7 @@ std::vector<std::size_t> Centrality::ranking(std::size_t top) const {
 
 void add_needs(Measure measure, ReductionRequest& request) {
   request.sums |= measure == Measure::kCloseness;
-  request.inverse_sums |= measure == Measure::kHarmonic;
+  if (measure == Measure::kHarmonic) request.terms.insert(Inverse());
 }
 
 Centrality from_rows(Measure measure, const Description& table, Direction direction,
@@ -63,7 +65,7 @@ Centrality from_rows(Measure measure, const Description& table, Direction direct
   Centrality centrality{.measure = measure, .vertices = outgoing ? table.rows : table.columns};
   for (std::size_t i = 0; i < centrality.vertices.size(); ++i) {
     const std::size_t others = across.size() - (is_across[centrality.vertices[i]] ? 1 : 0);
-    centrality.values.push_back(value_of(measure, reduction.rows[i], static_cast<double>(others)));
+    centrality.values.push_back(value_of(measure, reduction, i, static_cast<double>(others)));
   }
   return centrality;
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "analytics/figures.h"
@@ -33,13 +34,11 @@ void add_sums(Stats& stats, const Description& table, const Reduction& reduction
   Summary summary;
   Int128 scaled_sum = 0;
   long double sum = 0;
-  long double inverse_sum = 0;
   bool negative = false;
   for (const RowFigures& figures : reduction.rows) {
     include(summary, figures);
     scaled_sum += figures.scaled_sum;
     sum += figures.sum;
-    inverse_sum += figures.inverse_sum;
     negative |= number_as<double>(figures.least) < 0;
   }
   if (table.decimals) {
@@ -52,7 +51,10 @@ void add_sums(Stats& stats, const Description& table, const Reduction& reduction
   stats.diameter = summary.diameter;
   stats.distance_sum = static_cast<double>(sum);
   if (summary.diameter) stats.mean_distance = static_cast<double>(sum / summary.reachable_pairs);
-  if (pairs > 0 && !negative) stats.efficiency = static_cast<double>(inverse_sum / pairs);
+  if (pairs > 0 && !negative && reduction.term_sums.contains(Inverse())) {
+    const std::vector<double>& sums = reduction.term_sums.at(Inverse());
+    stats.efficiency = static_cast<double>(std::accumulate(sums.begin(), sums.end(), 0.0L) / pairs);
+  }
 }
 
 std::array<Vertex, 2> diameter_ends(RowSource& rows, const Reduction& reduction) {
@@ -166,7 +168,8 @@ Stats begin_stats(const Description& table, ReductionRequest& request) {
   stats.weak_components =
       table.graph.directed() ? weak_components(table.graph).count : strong.count;
   stats.largest_component = stats.center.size();
-  request.sums = request.inverse_sums = request.histogram = true;
+  request.sums = request.histogram = true;
+  request.terms.insert(Inverse());
   if (strong.count > 1) {
     const Vertex largest = strong.of[stats.center.front()];
     for (const Vertex v : table.columns) request.within.push_back(strong.of[v] == largest ? 1 : 0);

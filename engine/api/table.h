@@ -6,4 +6,4 @@
 #include "engine/table/reduction.h"
 #include "engine/table/rows.h"
 #include "kernels/pixel.h"
-#include "kernels/tally.h"
+#include "kernels/terms.h"

@@ -80,7 +80,8 @@ Consumer<T>::Panel::Panel(Consumer& consumer, std::span<const Vertex> members,
       worker_(worker),
       source_potentials_(members.size()),
       tallies_(round_up(members.size(), cpu::kFoldWidth)),
-      within_(to_.pass_.folds.within.empty() ? 0 : tallies_.size()) {
+      within_(to_.pass_.folds.within.empty() ? 0 : tallies_.size()),
+      term_sums_(tallies_.size() * to_.pass_.folds.terms.size()) {
   const Problem& problem = to_.problem_;
   const auto potentials = problem.potentials_as<T>();
   for (std::size_t lane = 0; lane < members.size(); ++lane) {
@@ -136,7 +137,9 @@ void Consumer<T>::Panel::take_chunk(std::size_t first, View<T> lines) {
   const std::size_t columns = to_.problem_.columns();
   restore(first, lines);
   const View<T> used = lines.block(0, 0, lines.rows, members_.size());
-  cpu::fold_columns<T>(used, folds.figures, tallies_.data());
+  const auto column_of = [&](std::size_t i) { return order_.node(first + i); };
+  cpu::fold_columns<T>(used, folds.figures, tallies_.data(),
+                       folds.term_sums(term_sums_.data(), lines.rows, column_of, amounts_));
   to_.tallier_.count({lines.data, lines.rows * lines.pitch}, worker_);
   to_.tallier_.pixels().add_lines(first, order_.node_at, used, worker_);
   if (order_.node_at.empty()) {
@@ -169,8 +172,10 @@ void Consumer<T>::Panel::finish() {
   if (!order_.node_at.empty()) write(0, staging_);
   to_.tallier_.pixels().close_panel(worker_);
   Tallies<Wide<T>>& all = to_.tallier_.tallies();
+  const std::size_t terms = to_.pass_.folds.terms.size();
   for (std::size_t lane = 0; lane < members_.size(); ++lane) {
     all.rows[members_[lane]] = tallies_[lane];
+    std::copy_n(term_sums_.data() + lane * terms, terms, to_.tallier_.term_sums(members_[lane]));
     if (!within_.empty()) all.within[members_[lane]] = within_[lane];
     to_.zero_own_entry(members_[lane]);
   }

@@ -52,6 +52,8 @@ class Consumer {
     std::vector<Wide<T>> source_potentials_;
     std::vector<Tally<Wide<T>>> tallies_;
     std::vector<Tally<Wide<T>>> within_;
+    std::vector<CompensatedSum> term_sums_;
+    std::vector<double> amounts_;
   };
 
   Reduction reduction() && { return std::move(tallier_).reduction(problem_.description); }

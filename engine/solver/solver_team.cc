@@ -37,12 +37,16 @@ Reduction SolverState::reduce_together(const ReductionRequest& request) {
   if (team().size() == 1) return run(rows, request, nullptr);
   Reduction merged = run(owned_by(team().rank(), rows), request, nullptr);
   const Stopwatch watch;
-  const std::vector own = std::exchange(merged.rows, std::vector<RowFigures>(rows.size()));
-  team().visit_each<RowFigures>(own, [&](int rank, std::span<const RowFigures> theirs) {
-    const std::vector<Vertex> places = owned_by(rank, rows);
-    expect_size(theirs.size(), places.size());
-    for (std::size_t i = 0; i < places.size(); ++i) merged.rows[places[i]] = theirs[i];
-  });
+  const auto gather = [&]<class Item>(std::vector<Item>& items) {
+    const std::vector own = std::exchange(items, std::vector<Item>(rows.size()));
+    team().visit_each<Item>(own, [&](int rank, std::span<const Item> theirs) {
+      const std::vector<Vertex> places = owned_by(rank, rows);
+      expect_size(theirs.size(), places.size());
+      for (std::size_t i = 0; i < places.size(); ++i) items[places[i]] = theirs[i];
+    });
+  };
+  gather(merged.rows);
+  for (auto& [term, sums] : merged.term_sums) gather(sums);
   team().add_up(merged.histogram);
   const std::vector pixels =
       std::exchange(merged.pixels, std::vector<PixelSum>(request.pixels.size()));

@@ -40,7 +40,9 @@ class TypedReducer final : public BlockReducer {
               const std::size_t height = std::min(kStrip, entries.rows - i);
               const View<const T> lanes = to_lengths(entries.block(i, begin, height, end - begin),
                                                      first + i, begin, worker);
-              cpu::fold_columns(lanes, folds_.figures, &tallier_.tallies().rows[begin]);
+              const double* amounts = folds_.amounts.empty() ? nullptr : &folds_.amounts[first + i];
+              cpu::fold_columns(lanes, folds_.figures, &tallier_.tallies().rows[begin],
+                                {folds_.terms, amounts, tallier_.term_sums(begin)});
               tallier_.count({lanes.data, lanes.rows * lanes.pitch}, worker);
             }
           });

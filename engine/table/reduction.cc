@@ -25,15 +25,28 @@ Bins bins_for(const Description& description) {
   return {Bins::key(least), zero, static_cast<std::size_t>(zero + 1 + steps)};
 }
 
+double rescale(Term& term, const Description& description) {
+  const double scale = power_of_ten(description.decimals.value_or(0));
+  return std::visit([=](auto& own) { return own.rescale(scale); }, term);
+}
+
 }  // namespace
 
 Folds::Folds(const Description& description, const ReductionRequest& request)
     : figures{.least = number_as<double>(data_of(description.graph).weights.lightest) < 0,
-              .sum = request.sums,
-              .inverse_sum = request.inverse_sums},
+              .sum = request.sums},
       bins(request.histogram ? bins_for(description) : Bins{}),
       within(request.within),
-      pixels(&request.pixels) {}
+      pixels(&request.pixels),
+      asked_terms(&request.terms),
+      terms(request.terms.begin(), request.terms.end()),
+      amounts(request.amounts) {
+  for (Term& term : terms) rescale(term, description);
+}
+
+bool Folds::only_counts() const {
+  return !figures.sum && terms.empty() && bins.count == 0 && within.empty() && pixels->size() == 0;
+}
 
 template <class W>
 Reduction Tallies<W>::reduction(const Description& description, const Folds& folds) && {
@@ -55,11 +68,18 @@ Reduction Tallies<W>::reduction(const Description& description, const Folds& fol
     } else {
       row.sum = tally.sum.value();
     }
-    row.inverse_sum = tally.inverse_sum.value() * scale;
     row.reached = tally.count;
     row.least = distance(tally.least);
     row.farthest = farthest(tally);
     if (!within.empty()) row.farthest_within = farthest(within[i]);
+  }
+  for (std::size_t k = 0; Term term : *folds.asked_terms) {
+    std::vector<double>& sums = reduction.term_sums[term];
+    const double factor = rescale(term, description);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      sums.push_back(term_sums[i * folds.terms.size() + k].value() * factor);
+    }
+    ++k;
   }
   return reduction;
 }

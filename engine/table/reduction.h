@@ -4,8 +4,11 @@
 
 #include <apsp/row_source.h>
 
+#include <map>
+#include <set>
+
 #include "kernels/pixel.h"
-#include "kernels/tally.h"
+#include "kernels/terms.h"
 
 namespace apsp {
 
@@ -23,8 +26,10 @@ struct ReductionRequest {
   /// Figures for each column, of the distances to it, and not for each row.
   bool incoming = false;
   bool sums = false;
-  bool inverse_sums = false;
   bool histogram = false;
+  std::set<Term> terms = {};  ///< Each is summed over each row.
+  /// If not empty, the terms' amount for each column, or with `incoming` for each row.
+  std::vector<double> amounts = {};
   /// If not empty, a mark for each column; `farthest_within` is over those that are not 0. Not with
   /// `incoming`.
   std::vector<std::uint8_t> within = {};
@@ -35,7 +40,6 @@ struct ReductionRequest {
 struct RowFigures {
   Int128 scaled_sum = 0;  ///< If Description::decimals is k, the exact sum times 10^k.
   double sum = 0;
-  double inverse_sum = 0;  ///< Of 1 / d, for the distances above 0.
   std::uint64_t reached = 0;
   Number least = {};  ///< The least distance if that is negative, else 0.
   std::optional<Number> farthest = {};
@@ -49,6 +53,7 @@ struct Reduction {
   std::vector<std::uint64_t> histogram;
   /// Row-major, of distances times 10^decimals. Those of several passes merge by +=, in any order.
   std::vector<PixelSum> pixels = {};
+  std::map<Term, std::vector<double>> term_sums = {};  ///< For each term, a sum for each of `rows`.
 };
 
 /// Takes one pass over the rows, where they are.
@@ -62,8 +67,31 @@ struct Folds {
   Bins bins;
   std::span<const std::uint8_t> within;
   const PixelGrid* pixels;
+  const std::set<Term>* asked_terms;
+  std::vector<Term> terms;  ///< The same, rescaled for the kernels.
+  std::span<const double> amounts;
 
   Folds(const Description& description, const ReductionRequest& request);
+
+  /// Whether each row's counts and maxima are all that is wanted.
+  bool only_counts() const;
+
+  /// Whether it is enough to know how many pairs of each row, and how many of those within the
+  /// marks, lie at each distance.
+  bool by_levels() const { return amounts.empty() && pixels->size() == 0; }
+
+  /// For a fold of `count` entries into `sums`, where entry i is in column column_of(i), or in none
+  /// if that is past the last. The amounts are put in `scratch`.
+  template <class ColumnOf>
+  TermSums term_sums(CompensatedSum* sums, std::size_t count, ColumnOf column_of,
+                     std::vector<double>& scratch) const {
+    if (amounts.empty()) return {terms, nullptr, sums};
+    scratch.resize(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      scratch[i] = column_of(i) < amounts.size() ? amounts[column_of(i)] : 0;
+    }
+    return {terms, scratch.data(), sums};
+  }
 };
 
 /// The kernels' answer. W is int64_t if the description has decimals, else double.
@@ -71,11 +99,15 @@ template <class W>
 struct Tallies {
   std::vector<Tally<W>> rows;
   std::vector<Tally<W>> within;  ///< Empty unless asked for. Only count and greatest matter.
+  std::vector<CompensatedSum> term_sums;  ///< Each row's, side by side.
   std::vector<std::uint64_t> histogram;
   std::vector<PixelSum> pixels;  ///< Empty until they are summed.
 
   Tallies(const Folds& folds, std::size_t count)
-      : rows(count), within(folds.within.empty() ? 0 : count), histogram(folds.bins.count) {}
+      : rows(count),
+        within(folds.within.empty() ? 0 : count),
+        term_sums(count * folds.terms.size()),
+        histogram(folds.bins.count) {}
 
   Reduction reduction(const Description& description, const Folds& folds) &&;
 };

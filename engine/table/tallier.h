@@ -17,6 +17,24 @@ class Tallier {
 
   Tallies<Wide<T>>& tallies() { return tallies_; }
   PixelSummer<T>& pixels() { return pixels_; }
+  CompensatedSum* term_sums(std::size_t index) {
+    return tallies_.term_sums.data() + index * folds_.terms.size();
+  }
+
+  /// Takes `pairs` of a row's pairs, all at one distance, of which `marked` are within the marks.
+  /// The folds must be by_levels().
+  void add_level(std::size_t index, Wide<T> distance, std::uint64_t pairs, std::uint64_t marked,
+                 int worker) {
+    if (pairs == 0) return;
+    const auto real = static_cast<double>(distance);
+    tallies_.rows[index].add(distance, pairs);
+    if (marked > 0 && !folds_.within.empty()) tallies_.within[index].add(distance, marked);
+    if (folds_.bins.count > 0) bin_counts(worker)[folds_.bins.of(real)] += pairs;
+    for (CompensatedSum* sum = term_sums(index); const Term& term : folds_.terms) {
+      *sum++ +=
+          CompensatedSum::repeated(std::visit([=](auto own) { return own(real, 1); }, term), pairs);
+    }
+  }
 
   /// Takes a whole row, into the histogram too.
   void add_row(std::size_t index, std::span<const T> row, int worker) {
@@ -39,10 +57,7 @@ class Tallier {
 
   /// Takes entries into the histogram alone.
   void count(std::span<const T> entries, int worker) {
-    if (folds_.bins.count == 0) return;
-    std::vector<std::uint64_t>& counts = scratch_[worker].value.counts;
-    counts.resize(folds_.bins.count + 1);
-    cpu::count_bins(entries, folds_.bins, counts.data());
+    if (folds_.bins.count > 0) cpu::count_bins(entries, folds_.bins, bin_counts(worker));
   }
 
   Reduction reduction(const Description& description) && {
@@ -60,12 +75,21 @@ class Tallier {
     std::vector<Vertex> columns;
     std::vector<T> entries;
     std::vector<T> marked;
+    std::vector<double> amounts;
     std::vector<std::uint64_t> counts;
   };
 
+  std::uint64_t* bin_counts(int worker) {
+    std::vector<std::uint64_t>& counts = scratch_[worker].value.counts;
+    counts.resize(folds_.bins.count + 1);
+    return counts.data();
+  }
+
   template <class ColumnOf>
   void add_entries(std::size_t index, std::span<const T> entries, ColumnOf column_of, int worker) {
-    cpu::fold_row(entries, folds_.figures, tallies_.rows[index]);
+    cpu::fold_row(entries, folds_.figures, tallies_.rows[index],
+                  folds_.term_sums(term_sums(index), entries.size(), column_of,
+                                   scratch_[worker].value.amounts));
     count(entries, worker);
     if (folds_.within.empty()) return;
     std::vector<T>& marked = scratch_[worker].value.marked;

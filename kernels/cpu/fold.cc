@@ -16,7 +16,8 @@ namespace apsp::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Up to kMaxLines lines of kFoldWidth lanes. Lane l adds to tallies[l * step].
+/// Up to kMaxLines lines of kFoldWidth lanes. Lane l adds to tally l * step. With a step of 0
+/// each entry has an amount, and otherwise each line.
 template <class T>
 struct Strip {
   const T* data;
@@ -24,6 +25,7 @@ struct Strip {
   std::size_t lines;
   Tally<Wide<T>>* tallies;
   std::size_t step;
+  const double* amounts;
 };
 
 /// So that 16-bit counts and 32-bit sums of 16-bit lanes cannot overflow.
@@ -116,8 +118,21 @@ HWY_INLINE hn::Vec<Tag> as_doubles(Tag tag, Vector values) {
   }
 }
 
-template <bool kInverse, class T>
-void fold_real_sum(const Strip<T>& strip) {
+/// Which of `entries`, given also as doubles, are "no path". Other 64-bit integers round to the
+/// same double.
+template <class Tag, class Vector>
+HWY_INLINE hn::Mask<Tag> no_paths(Tag tag, Vector entries, hn::Vec<Tag> reals) {
+  using T = hn::TFromV<Vector>;
+  if constexpr (sizeof(T) == 8) {
+    return hn::RebindMask(tag, hn::Eq(entries, hn::Set(hn::DFromV<Vector>(), kNoPath<T>)));
+  } else {
+    return hn::Eq(reals, hn::Set(tag, kNoPath<T>));
+  }
+}
+
+/// Calls add(l, sum) with each lane's sum of a term.
+template <class T, class AnyTerm, class Add>
+void fold_term(const Strip<T>& strip, const AnyTerm term, Add add) {
   const hn::CappedTag<double, kFoldWidth> tag;
   const hn::Rebind<T, decltype(tag)> lane_tag;
   double high[kFoldWidth];
@@ -127,44 +142,54 @@ void fold_real_sum(const Strip<T>& strip) {
     auto lost = hn::Zero(tag);
     for (std::size_t i = 0; i < strip.lines; ++i) {
       const auto entries = hn::LoadU(lane_tag, strip.data + l + i * strip.pitch);
-      auto term = as_doubles(
-          tag, hn::IfThenZeroElse(hn::Eq(entries, hn::Set(lane_tag, kNoPath<T>)), entries));
-      if constexpr (kInverse) {
-        term = hn::IfThenElseZero(hn::Gt(term, hn::Zero(tag)), hn::Div(hn::Set(tag, 1.0), term));
-      }
+      const auto reals = as_doubles(tag, entries);
+      // The compiler keeps both arrays in registers, and drops the amounts if the term ignores
+      // them.
+      double values[hn::MaxLanes(tag)];
+      double amounts[hn::MaxLanes(tag)];
+      hn::StoreU(reals, tag, values);
+      hn::StoreU(strip.amounts != nullptr && strip.step == 0
+                     ? hn::LoadU(tag, strip.amounts + l + i * kFoldWidth)
+                     : hn::Set(tag, strip.amounts != nullptr ? strip.amounts[i] : 1),
+                 tag, amounts);
+#pragma omp simd
+      for (std::size_t k = 0; k < hn::Lanes(tag); ++k) values[k] = term(values[k], amounts[k]);
+      const auto value = hn::IfThenZeroElse(no_paths(tag, entries, reals), hn::LoadU(tag, values));
       // CompensatedSum::add
-      const auto sum = hn::Add(total, term);
+      const auto sum = hn::Add(total, value);
       const auto taken = hn::Sub(sum, total);
-      lost = hn::Add(lost, hn::Add(hn::Sub(total, hn::Sub(sum, taken)), hn::Sub(term, taken)));
+      lost = hn::Add(lost, hn::Add(hn::Sub(total, hn::Sub(sum, taken)), hn::Sub(value, taken)));
       total = sum;
     }
     hn::StoreU(total, tag, high + l);
     hn::StoreU(lost, tag, low + l);
   }
-  for (std::size_t l = 0; l < kFoldWidth; ++l) {
-    auto& tally = strip.tallies[l * strip.step];
-    if constexpr (kInverse) {
-      tally.inverse_sum += {high[l], low[l]};
-    } else {
-      tally.sum += {high[l], low[l]};
-    }
-  }
+  for (std::size_t l = 0; l < kFoldWidth; ++l) add(l, CompensatedSum{high[l], low[l]});
 }
 
 template <class T>
 void fold(const T* data, std::size_t pitch, std::size_t lines, Figures figures,
-          Tally<Wide<T>>* tallies, std::size_t step) {
+          Tally<Wide<T>>* tallies, const TermSums& more, std::size_t step) {
   for (std::size_t first = 0; first < lines; first += kMaxLines) {
-    const Strip<T> strip{data + first * pitch, pitch, std::min(kMaxLines, lines - first), tallies,
-                         step};
+    const double* amounts =
+        more.amounts != nullptr ? more.amounts + first * (step == 0 ? kFoldWidth : 1) : nullptr;
+    const Strip<T> strip{
+        data + first * pitch, pitch, std::min(kMaxLines, lines - first), tallies, step, amounts};
     fold_count_and_greatest(strip);
     if (figures.least) fold_least(strip);
-    if (figures.inverse_sum) fold_real_sum<true>(strip);
+    for (std::size_t k = 0; k < more.terms.size(); ++k) {
+      const auto add = [&](std::size_t l, CompensatedSum sum) {
+        more.from(l * step).sums[k] += sum;
+      };
+      std::visit([&](auto term) { fold_term(strip, term, add); }, more.terms[k]);
+    }
     if (!figures.sum) continue;
     if constexpr (std::is_integral_v<T>) {
       fold_integer_sum(strip);
     } else {
-      fold_real_sum<false>(strip);
+      fold_term(
+          strip, [](double distance, double) { return distance; },
+          [&](std::size_t l, CompensatedSum sum) { tallies[l * step].sum += sum; });
     }
   }
 }
@@ -224,13 +249,8 @@ HWY_INLINE hn::Vec<Tag> places_of(Tag tag, const T* entries, const Bins& bins) {
     const auto bits = hn::BitCast(tag, hn::Abs(hn::ConvertTo(real_tag, cut)));
     key = hn::Add(hn::ShiftRight<13>(bits), all(Bins::key(1) - (std::bit_cast<int>(1.0F) >> 13)));
   } else {
-    // No integer but kNoPath itself is "no path", though others round to the same double.
     const auto real = as_doubles(real_tag, loaded);
-    if constexpr (sizeof(T) == 8) {
-      absent = hn::RebindMask(tag, hn::Eq(loaded, hn::Set(lane_tag, kNoPath<T>)));
-    } else {
-      absent = hn::RebindMask(tag, hn::Eq(real, hn::Set(real_tag, kNoPath<double>)));
-    }
+    absent = hn::RebindMask(tag, no_paths(real_tag, loaded, real));
     sign = hn::BitCast(tag, hn::Add(real, hn::Zero(real_tag)));  // -0 + 0 is 0
     key =
         hn::BitCast(tag, hn::ShiftRight<Bins::kDroppedBits>(hn::BitCast(bits_tag, hn::Abs(real))));
@@ -273,21 +293,30 @@ HWY_AFTER_NAMESPACE();
 namespace apsp::cpu {
 
 template <class T>
-void fold_columns(View<const T> block, Figures figures, Tally<Wide<T>>* tallies) {
+void fold_columns(View<const T> block, Figures figures, Tally<Wide<T>>* tallies,
+                  const TermSums& terms) {
   const auto run = APSP_DISPATCH(fold<T>);
   for (std::size_t j = 0; j < block.columns; j += kFoldWidth) {
-    run(block.data + j, block.pitch, block.rows, figures, tallies + j, 1);
+    run(block.data + j, block.pitch, block.rows, figures, tallies + j, terms.from(j), 1);
   }
 }
 
 template <class T>
-void fold_row(std::span<const T> row, Figures figures, Tally<Wide<T>>& tally) {
+void fold_row(std::span<const T> row, Figures figures, Tally<Wide<T>>& tally,
+              const TermSums& terms) {
   const auto run = APSP_DISPATCH(fold<T>);
-  run(row.data(), kFoldWidth, row.size() / kFoldWidth, figures, &tally, 0);
+  run(row.data(), kFoldWidth, row.size() / kFoldWidth, figures, &tally, terms, 0);
   if (const auto rest = row.last(row.size() % kFoldWidth); !rest.empty()) {
     std::array<T, kFoldWidth> padded;
     std::fill(std::ranges::copy(rest, padded.begin()).out, padded.end(), kNoPath<T>);
-    run(padded.data(), kFoldWidth, 1, figures, &tally, 0);
+    std::array<double, kFoldWidth> amounts = {};
+    TermSums last = terms;
+    if (terms.amounts != nullptr) {
+      std::copy(terms.amounts + row.size() - rest.size(), terms.amounts + row.size(),
+                amounts.begin());
+      last.amounts = amounts.data();
+    }
+    run(padded.data(), kFoldWidth, 1, figures, &tally, last, 0);
   }
 }
 
@@ -296,9 +325,9 @@ void count_bins(std::span<const T> entries, const Bins& bins, std::uint64_t* cou
   APSP_DISPATCH(count_bins<T>)(entries.data(), entries.size(), bins, counts);
 }
 
-#define APSP_INSTANTIATE(T)                                             \
-  template void fold_columns(View<const T>, Figures, Tally<Wide<T>>*);  \
-  template void fold_row(std::span<const T>, Figures, Tally<Wide<T>>&); \
+#define APSP_INSTANTIATE(T)                                                              \
+  template void fold_columns(View<const T>, Figures, Tally<Wide<T>>*, const TermSums&);  \
+  template void fold_row(std::span<const T>, Figures, Tally<Wide<T>>&, const TermSums&); \
   template void count_bins(std::span<const T>, const Bins&, std::uint64_t*);
 APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 

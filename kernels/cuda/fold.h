@@ -5,7 +5,7 @@
 
 #include "kernels/cuda/panel.h"
 #include "kernels/cuda/stream.h"
-#include "kernels/tally.h"
+#include "kernels/terms.h"
 
 namespace apsp::cuda {
 
@@ -16,6 +16,7 @@ struct Fold {
   Bins bins = {};
   std::uint64_t* histogram = nullptr;   ///< Added to, if there are bins.
   const std::uint8_t* marks = nullptr;  ///< If given, only columns whose mark is not 0 count.
+  TermSums terms = {};                  ///< Its sums are set too, and its amounts are by column.
 };
 
 /// Reduces each lane over the columns other than its own. The order of the terms depends on the

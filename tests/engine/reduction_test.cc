@@ -6,22 +6,23 @@
 #include "back_end.h"
 #include "engine/runtime/value_type.h"
 #include "engine/table/rows.h"
+#include "engine/table/tallier.h"
 #include "kernels/cpu/simd.h"
 
 namespace apsp::test {
 namespace {
 
-/// The distances that count for line `index`, with their columns.
-std::vector<std::pair<std::size_t, Exact>> line_of(const Table& table,
-                                                   const Description& description, bool incoming,
-                                                   std::size_t index) {
-  std::vector<std::pair<std::size_t, Exact>> line;
+/// The distances that count for row `index`, with their columns, or for a column with their rows.
+std::vector<std::pair<std::size_t, Exact>> paths_of(const Table& table,
+                                                    const Description& description, bool incoming,
+                                                    std::size_t index) {
+  std::vector<std::pair<std::size_t, Exact>> paths;
   for (std::size_t k = 0; k < (incoming ? description.rows : description.columns).size(); ++k) {
     const auto [i, j] = incoming ? std::pair(k, index) : std::pair(index, k);
     if (description.rows[i] != description.columns[j] && std::isfinite(table[i][j]))
-      line.emplace_back(j, table[i][j]);
+      paths.emplace_back(k, table[i][j]);
   }
-  return line;
+  return paths;
 }
 
 /// `table` holds distances times `scale`, and they are exact in every type.
@@ -35,17 +36,15 @@ void expect_reduction(RowSource& source, const ReductionRequest& request, const 
   };
   std::vector<std::uint64_t> histogram(found.bins.count);
   for (std::size_t index = 0; index < found.rows.size(); ++index) {
-    SCOPED_TRACE(testing::Message() << "line " << index);
+    SCOPED_TRACE(testing::Message() << "row " << index);
     Exact sum = 0;
-    Exact inverse_sum = 0;
     double least = 0;
     double farthest = -kNoPath<double>;
     double within = farthest;
-    const auto line = line_of(table, description, request.incoming, index);
-    for (const auto& [column, scaled] : line) {
+    const auto paths = paths_of(table, description, request.incoming, index);
+    for (const auto& [column, scaled] : paths) {
       const double distance = static_cast<double>(scaled) / scale;
       sum += scaled;
-      inverse_sum += scaled > 0 ? scale / scaled : 0;
       least = std::min(least, distance);
       farthest = std::max(farthest, distance);
       if (!request.within.empty() && request.within[column] != 0)
@@ -53,16 +52,36 @@ void expect_reduction(RowSource& source, const ReductionRequest& request, const 
       if (request.histogram) ++histogram.at(found.bins.of(static_cast<double>(scaled)));
     }
     const RowFigures& figures = found.rows[index];
-    ASSERT_EQ(figures.reached, line.size());
+    ASSERT_EQ(figures.reached, paths.size());
     ASSERT_EQ(real(figures.least), least);
     ASSERT_EQ(real(figures.farthest), farthest);
     ASSERT_EQ(real(figures.farthest_within), within);
+    for (const Term& term : request.terms) {
+      Exact total = 0;
+      for (const auto& [across, scaled] : paths) {
+        const double amount = request.amounts.empty() ? 1 : request.amounts[across];
+        if (const auto* within_radius = std::get_if<AmountWithin>(&term)) {
+          total += static_cast<double>(scaled) / scale <= within_radius->radius ? amount : 0;
+        } else {
+          total += scaled > 0 ? scale / scaled : 0;
+        }
+      }
+      ASSERT_NEAR(found.term_sums.at(term).at(index), total, 1e-15 * total);
+    }
     if (!request.sums) continue;
     ASSERT_EQ(figures.sum, static_cast<double>(sum) / scale);
     ASSERT_EQ(static_cast<Exact>(figures.scaled_sum), description.decimals ? sum : 0);
-    ASSERT_NEAR(figures.inverse_sum, inverse_sum, 1e-15 * inverse_sum);
   }
   EXPECT_TRUE(found.histogram == histogram);
+}
+
+ReductionRequest every_figure(std::size_t amounts, double scale, Random& random) {
+  ReductionRequest request{.sums = true,
+                           .histogram = true,
+                           .terms = {Inverse(), AmountWithin{9 / scale}, AmountWithin{29.5 / scale},
+                                     AmountWithin{2e6 / scale}}};
+  while (request.amounts.size() < amounts) request.amounts.push_back(draw(random, 0, 999) / 8.0);
+  return request;
 }
 
 TEST_P(OnEveryBackEnd, Reductions) {
@@ -86,8 +105,10 @@ TEST_P(OnEveryBackEnd, Reductions) {
     Solver streamed = solver(graph, options);
     Result held = solve(graph, on_back_end(options));
     for (const bool incoming : {false, true}) {
-      ReductionRequest request{
-          .incoming = incoming, .sums = true, .inverse_sums = true, .histogram = true};
+      ReductionRequest request =
+          every_figure(incoming ? table.size() : table[0].size(), scale, random);
+      request.incoming = incoming;
+      if (seed % 7 == 3) request.amounts.clear();
       for (std::size_t j = 0; !incoming && j < table[0].size(); ++j)
         request.within.push_back(random() % 2);
       expect_reduction(streamed, request, table, scale);
@@ -115,8 +136,8 @@ TEST_P(OnEveryBackEnd, ReductionsUnderATightCutoff) {
       sample.traits.no_through = {3, 5, 8};
       options.to = first_rows(280);
     }
-    ReductionRequest request{.sums = true, .inverse_sums = true, .histogram = true};
     const Table table = expected_table(sample, options);
+    ReductionRequest request = every_figure(table[0].size(), 1, random);
     for (std::size_t j = 0; j < table[0].size(); ++j) request.within.push_back(random() % 2);
     Solver source = solver(sample.graph(), options);
     expect_reduction(source, request, table, 1);
@@ -127,12 +148,12 @@ TEST_P(OnEveryBackEnd, ReductionsUnderATightCutoff) {
 /// Weights and options that lead to each length type in turn.
 void for_each_length_type(Sample& sample, Random& random,
                           const std::function<void(Options)>& body) {
-  for (const int lane : {0, 1, 2, 3, 4}) {
-    SCOPED_TRACE(testing::Message() << "length type " << lane);
-    const std::int64_t heaviest = lane == 1 ? 1'000'000 : lane == 2 ? std::int64_t{1} << 40 : 20;
+  for (const int type : {0, 1, 2, 3, 4}) {
+    SCOPED_TRACE(testing::Message() << "length type " << type);
+    const std::int64_t heaviest = type == 1 ? 1'000'000 : type == 2 ? std::int64_t{1} << 40 : 20;
     weigh(sample, [&] { return draw(random, 0, heaviest); });
     Options options;
-    if (lane >= 3) options.type = lane == 3 ? ValueType::kF32 : ValueType::kF64;
+    if (type >= 3) options.type = type == 3 ? ValueType::kF32 : ValueType::kF64;
     body(options);
   }
 }
@@ -159,9 +180,38 @@ TEST_P(OnEveryBackEnd, SanitizerSample) {
     const Table table = expected_table(sample, options);
     Solver source = solver(sample.graph(), options);
     expect_reduction(source, {}, table, 1);
-    expect_reduction(source, {.sums = true, .inverse_sums = true, .histogram = true}, table, 1);
+    expect_reduction(source, every_figure(table[0].size(), 1, random), table, 1);
     EXPECT_TRUE(matches(read_in_blocks(source), table));
   });
+}
+
+TEST(Tallier, TakesLevelsAsItTakesTheirEntries) {
+  Random random(9);
+  Sample sample = make_sample(Shape::kTree, 400, true, random);
+  weigh(sample, [] { return std::int64_t{1}; });
+  const Description description{.graph = sample.graph(), .decimals = 0};
+  ReductionRequest request = every_figure(0, 1, random);
+  std::vector<std::int16_t> row;
+  std::map<int, std::array<std::uint64_t, 2>> levels = {{390, {0, 0}}};
+  for (int j = 0; j < 5000; ++j) {
+    row.push_back(static_cast<std::int16_t>(draw(random, 1, 300)));
+    request.within.push_back(row.back() < 200 ? random() % 2 : 0);
+    ++levels[row.back()][0];
+    levels[row.back()][1] += request.within.back();
+  }
+  const Folds folds(description, request);
+  Tallier<std::int16_t> by_entries(folds, 2, 1);
+  Tallier<std::int16_t> by_levels(folds, 2, 1);
+  by_entries.add_row(1, row, 0);
+  for (const auto& [level, pairs] : levels) by_levels.add_level(1, level, pairs[0], pairs[1], 0);
+  const Reduction expected = std::move(by_entries).reduction(description);
+  const Reduction found = std::move(by_levels).reduction(description);
+  const auto fields = [](const RowFigures& of) {
+    return std::tuple(of.sum, of.reached, of.least, of.farthest, of.farthest_within);
+  };
+  EXPECT_TRUE(fields(found.rows[1]) == fields(expected.rows[1]));
+  EXPECT_TRUE(found.term_sums == expected.term_sums);
+  EXPECT_TRUE(found.histogram == expected.histogram);
 }
 
 TEST(Bins, HoldEachSmallIntegerAloneAndOthersWithinAThousandth) {

@@ -119,12 +119,14 @@ TEST_P(InTiles, RanksReduceAsOneDoes) {
     EXPECT_NEAR(loads.at(alone.description(), place), expected, 1e-13 * expected);
   }
   for (const bool incoming : {false, true}) {
-    const ReductionRequest request{.incoming = incoming, .sums = true, .histogram = true};
+    const ReductionRequest request{
+        .incoming = incoming, .sums = true, .histogram = true, .terms = {AmountWithin{30}}};
     const Reduction expected = reduce_rows(whole, request);
     ThreadTeam::run(4, [&](Team& team) {
       Solver solver = tiled(graph, {}, {.overrides = {.tile_side = 16}, .team = &team});
       const Reduction found = reduce_rows(solver, request);
       EXPECT_EQ(found.histogram, expected.histogram);
+      EXPECT_TRUE(found.term_sums == expected.term_sums);
       for (std::size_t i = 0; i < expected.rows.size(); ++i) {
         EXPECT_EQ(found.rows.at(i).sum, expected.rows[i].sum);
         EXPECT_EQ(found.rows.at(i).farthest, expected.rows[i].farthest);

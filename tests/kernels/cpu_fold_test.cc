@@ -35,8 +35,8 @@ class CpuFold : public testing::Test {
   }
 };
 
-using FoldLanes = testing::Types<std::int16_t, std::int32_t, std::int64_t, float, double>;
-TYPED_TEST_SUITE(CpuFold, FoldLanes);
+using FoldTypes = testing::Types<std::int16_t, std::int32_t, std::int64_t, float, double>;
+TYPED_TEST_SUITE(CpuFold, FoldTypes);
 
 TYPED_TEST(CpuFold, CountsEachEntryInItsBin) {
   const std::vector<TypeParam> entries = this->entries();
@@ -62,8 +62,10 @@ TYPED_TEST(CpuFold, SumsTheInversesOfPositiveEntries) {
   }
   for_each_simd_target([&] {
     Tally<Wide<TypeParam>> tally;
-    fold_row<TypeParam>(entries, {.inverse_sum = true}, tally);
-    EXPECT_DOUBLE_EQ(tally.inverse_sum.value(), static_cast<double>(expected)) << simd_name();
+    const Term term = Inverse();
+    CompensatedSum sum;
+    fold_row<TypeParam>(entries, {}, tally, {{&term, 1}, nullptr, &sum});
+    EXPECT_DOUBLE_EQ(sum.value(), static_cast<double>(expected)) << simd_name();
   });
 }
 

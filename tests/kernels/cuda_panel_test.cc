@@ -90,18 +90,23 @@ TYPED_TEST(CudaPanel, FoldsEachLane) {
     const Panel<TypeParam> panel = this->make_panel(shifted);
     std::vector<Tally<W>> tallies(panel.lanes());
     std::vector<std::uint64_t> histogram(bins.count);
+    const std::vector<Term> terms = {AmountWithin{5000}, Inverse()};
+    std::vector<CompensatedSum> sums(terms.size() * panel.lanes());
+    Array<CompensatedSum> device_sums;
     Array<Tally<W>> device_tallies;
     Array<std::uint64_t> device_histogram;
     device_tallies.assign(tallies, stream);
     device_histogram.assign(histogram, stream);
     fold(panel,
          {device_tallies.data(),
-          {true, true, true},
+          {true, true},
           bins,
           device_histogram.data(),
-          marked ? device_marks.data() : nullptr},
+          marked ? device_marks.data() : nullptr,
+          {terms, nullptr, device_sums.reserve(sums.size())}},
          stream);
     device_tallies.read(tallies, stream);
+    device_sums.read(sums, stream);
     device_histogram.read(histogram, stream);
 
     std::vector<std::uint64_t> expected_histogram(bins.count);
@@ -119,7 +124,9 @@ TYPED_TEST(CudaPanel, FoldsEachLane) {
       ASSERT_EQ(found.count, paths.size()) << "lane " << lane;
       ASSERT_EQ(found.greatest, std::ranges::max(paths));
       ASSERT_EQ(found.least, std::min<W>(0, std::ranges::min(paths)));
-      ASSERT_DOUBLE_EQ(found.inverse_sum.value(), inverse_sum);
+      ASSERT_EQ(sums[2 * this->tally_of(lane)].value(),
+                std::ranges::count_if(paths, [](W d) { return d <= 5000; }));
+      ASSERT_DOUBLE_EQ(sums[2 * this->tally_of(lane) + 1].value(), inverse_sum);
       const W sum = std::accumulate(paths.begin(), paths.end(), W{0});
       if constexpr (std::is_integral_v<W>) {
         ASSERT_EQ(static_cast<W>(found.sum), sum);

@@ -360,7 +360,7 @@ Report html_report(RowSource& rows, const HeatmapOptions& options) {
   add_needs(Measure::kCloseness, request);
   Stats stats = begin_stats(table, request);
   const std::vector<Vertex> core = stats.center;  // Until finish_stats, the largest component.
-  request.inverse_sums = false;  // On the CPU, they would take longer than the solve.
+  request.terms.erase(Inverse());  // On the CPU, it would take longer than the solve.
   const Reduction reduction = reduce_rows(rows, request);
   finish_stats(stats, rows, reduction);
   const Heatmap map = std::move(plan).finish(reduction);

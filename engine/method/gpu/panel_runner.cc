@@ -30,9 +30,10 @@ double bytes_per_lane(const Problem& problem, const Footprint& footprint) {
          static_cast<double>(entries * sizeof(T) + cuda::fold_scratch_bytes(1, problem.columns()));
 }
 
-/// Tallies, their sources and the columns' marks.
+/// Tallies, two terms' sums, their sources and the columns' marks.
 double pass_bytes(const Problem& problem) {
-  constexpr std::size_t kPerRow = 2 * sizeof(Tally<std::int64_t>) + sizeof(cuda::Source<double>);
+  constexpr std::size_t kPerRow =
+      2 * (sizeof(Tally<std::int64_t>) + sizeof(CompensatedSum)) + sizeof(cuda::Source<double>);
   return static_cast<double>(problem.rows() * kPerRow + problem.columns());
 }
 
@@ -48,10 +49,8 @@ bool has_split_zones(const Problem& problem) {
 
 /// Whether PanelRunner::count() gives all that a pass asks for.
 bool only_counts(const Problem& problem, const Pass& pass) {
-  const Folds& folds = pass.folds;
-  return pass.out == nullptr && !folds.figures.sum && !folds.figures.inverse_sum &&
-         folds.bins.count == 0 && folds.within.empty() && folds.pixels->size() == 0 &&
-         !problem.needs_restoring() && !has_split_zones(problem);
+  return pass.out == nullptr && pass.folds.only_counts() && !problem.needs_restoring() &&
+         !has_split_zones(problem);
 }
 
 }  // namespace
@@ -173,7 +172,14 @@ void PanelRunner<T>::count(std::span<const Vertex> sources, View<const T> closed
 
 template <class T>
 void PanelRunner<T>::reduce(const Folds& folds, const cuda::Panel<T>& panel) {
-  cuda::fold(panel, {totals_.rows.data(), folds.figures, folds.bins, totals_.histogram.data()},
+  const double* amounts = folds.amounts.empty() ? nullptr : totals_.amounts.data();
+  cuda::fold(panel,
+             {totals_.rows.data(),
+              folds.figures,
+              folds.bins,
+              totals_.histogram.data(),
+              nullptr,
+              {folds.terms, amounts, totals_.term_sums.data()}},
              stream_);
   if (!folds.within.empty()) {
     cuda::fold(panel, {.tallies = totals_.within.data(), .marks = totals_.marks.data()}, stream_);
@@ -236,6 +242,8 @@ Reduction PanelRunner<T>::run_and_show(const Pass& pass, const Visit& visit) {
   Tallies<Wide<T>> tallies(folds, members.size());
   totals_.rows.reserve(tallies.rows.size());
   totals_.within.reserve(tallies.within.size());
+  totals_.term_sums.reserve(tallies.term_sums.size());
+  totals_.amounts.assign(folds.amounts, stream_);
   totals_.histogram.assign_zeros(tallies.histogram.size(), stream_);
   totals_.marks.assign(folds.within, stream_);
   stream_.scratch(cuda::fold_scratch_bytes(lanes, problem_.columns()));
@@ -262,6 +270,7 @@ Reduction PanelRunner<T>::run_and_show(const Pass& pass, const Visit& visit) {
   time_transfer([&] {
     totals_.rows.read(tallies.rows, stream_);
     totals_.within.read(tallies.within, stream_);
+    totals_.term_sums.read(tallies.term_sums, stream_);
     totals_.histogram.read(tallies.histogram, stream_);
     tallies.pixels = pixels.pixels();
   });

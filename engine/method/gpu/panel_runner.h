@@ -61,8 +61,10 @@ class PanelRunner : public Runner, public DeviceRows {
   struct Totals {
     cuda::Array<Tally<Wide<T>>> rows;
     cuda::Array<Tally<Wide<T>>> within;
+    cuda::Array<CompensatedSum> term_sums;
     cuda::Array<std::uint64_t> histogram;
     cuda::Array<std::uint8_t> marks;
+    cuda::Array<double> amounts;
   };
 
   /// `out` is where the first pass will write, if anywhere.

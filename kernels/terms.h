@@ -1,0 +1,58 @@
+// The terms that a reduction can sum over each row. A new one is a struct here and a place in Term;
+// every method, device and rank then sums it.
+//
+// A term's call operator sees each pair of different vertices that has a path: its distance, and
+// the amount at its far end (1 if the request has none). Write it as arithmetic and selects, which
+// the CPU's fold turns into vector code and nvcc into device code.
+//
+// Exact decimals reach it as integers, `scale` times the true distances. Its rescale() adapts its
+// parameters to that, and returns the factor that its sum then needs.
+#pragma once
+
+#include <cmath>
+#include <compare>
+#include <span>
+#include <variant>
+
+#include "kernels/tally.h"
+
+namespace apsp {
+
+/// 1 / d, for the distances above 0.
+struct Inverse {
+  constexpr double operator()(double distance, double /*amount*/) const {
+    return distance > 0 ? 1 / distance : 0;
+  }
+  static constexpr double rescale(double scale) { return scale; }
+  auto operator<=>(const Inverse&) const = default;
+};
+
+/// The amounts at d <= radius.
+struct AmountWithin {
+  double radius = 0;
+
+  constexpr double operator()(double distance, double amount) const {
+    return distance <= radius ? amount : 0;
+  }
+  double rescale(double scale) {
+    // The product may fall just short of the integer that a decimal radius stands for.
+    const double nearest = std::round(radius * scale);
+    radius = nearest / scale <= radius && scale != 1 ? nearest : radius * scale;
+    return 1;
+  }
+  auto operator<=>(const AmountWithin&) const = default;
+};
+
+using Term = std::variant<Inverse, AmountWithin>;
+
+/// What a fold sums besides its tallies.
+struct TermSums {
+  std::span<const Term> terms = {};  ///< In host memory, for either back end.
+  const double* amounts = nullptr;   ///< One for each entry that a tally takes; null if all are 1.
+  CompensatedSum* sums = nullptr;    ///< Term k of tally i goes to sums[i * terms.size() + k].
+
+  /// The same for the tallies from `first` on.
+  TermSums from(std::size_t first) const { return {terms, amounts, sums + first * terms.size()}; }
+};
+
+}  // namespace apsp
