@@ -8,8 +8,8 @@
 #include <list>
 #include <mutex>
 
+#include "engine/runtime/durable_file.h"
 #include "engine/runtime/memory.h"
-#include "engine/runtime/work_file.h"
 
 namespace apsp {
 namespace {
@@ -51,7 +51,7 @@ std::shared_ptr<void> paged(std::shared_ptr<void> mapping, std::size_t bytes,
 }
 
 std::shared_ptr<void> paged_scratch(std::size_t bytes, const Control& control) {
-  const WorkFile file = WorkFile::scratch(bytes, control);
+  DurableFile file = DurableFile::scratch(bytes, control);
   void* start = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.descriptor(), 0);
   if (start == MAP_FAILED) {
     throw ResourceError("cannot map a scratch file of " + format_bytes(static_cast<double>(bytes)));

@@ -11,7 +11,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "engine/runtime/work_file.h"
+#include "engine/runtime/durable_file.h"
 
 namespace apsp {
 namespace {
@@ -103,9 +103,10 @@ void Checkpoint::write_plan() {
       fmt::format("{}\n{:016x} {:016x}\n", kHeading, identity.graph, identity.options);
   for (const auto& [name, figure] : plan_) text += fmt::format("{} {}\n", name, figure);
   text += kLastLine;
-  const WorkFile file = WorkFile::create(folder() / "plan.partial", text.size(), control_);
-  file.write(0, one_row(text.data(), text.size()));
-  file.publish(folder() / "plan");
+  DurableFile file =
+      DurableFile::create(folder() / "plan.partial", folder() / "plan", text.size(), control_);
+  file.write(text);
+  file.commit();
 }
 
 double Checkpoint::period() const { return settings_.period.value_or(kUsualPeriod); }

@@ -34,7 +34,7 @@ std::vector<std::size_t> Snapshots::saved_rounds() const {
   return found;
 }
 
-void Snapshots::copy(const WorkFile& file, bool saves) const {
+void Snapshots::copy(DurableFile& file, bool saves) const {
   std::vector<std::byte> buffer(kRowBufferBytes);
   for (std::size_t at = 0; at < own_.bytes(); at += buffer.size()) {
     const Bytes piece = one_row(buffer.data(), std::min(buffer.size(), own_.bytes() - at));
@@ -54,7 +54,8 @@ std::size_t Snapshots::restore() {
   const auto latest = static_cast<std::int64_t>(saved.empty() ? 0 : std::ranges::max(saved));
   const auto rounds = static_cast<std::size_t>(team_.least(latest));
   if (team_.least(std::ranges::count(saved, rounds)) == 0) return 0;
-  copy(WorkFile::open(path(rounds), control_), false);
+  DurableFile file = DurableFile::open(path(rounds), control_);
+  copy(file, false);
   checkpoint_->note_resumed_rounds(rounds);
   return rounds;
 }
@@ -73,18 +74,13 @@ std::function<bool()> Snapshots::ask_if_due() {
 
 void Snapshots::save(std::size_t rounds) {
   const fs::path partial = checkpoint_->folder() / (prefix_ + "partial");
-  std::error_code absent;
   const bool saved = checkpoint_->try_to_keep([&] {
-    try {
-      const WorkFile file = WorkFile::create(partial, own_.bytes(), control_);
-      copy(file, true);
-      file.publish(path(rounds));
-    } catch (const Error&) {
-      fs::remove(partial, absent);
-      throw;
-    }
+    DurableFile file = DurableFile::create(partial, path(rounds), own_.bytes(), control_);
+    copy(file, true);
+    file.commit();
   });
   const bool all_saved = team_.least(saved) != 0;
+  std::error_code absent;
   for (const std::size_t other : saved_rounds()) {
     if ((other == rounds) != all_saved) fs::remove(path(other), absent);
   }

@@ -25,7 +25,7 @@ class Snapshots {
  private:
   std::filesystem::path path(std::size_t rounds) const;
   std::vector<std::size_t> saved_rounds() const;
-  void copy(const WorkFile& file, bool saves) const;
+  void copy(DurableFile& file, bool saves) const;
 
   Checkpoint* checkpoint_;
   Team& team_;

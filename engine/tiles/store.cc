@@ -39,13 +39,13 @@ class MemoryStore final : public TileStore {
 
 class FileStore final : public TileStore {
  public:
-  explicit FileStore(WorkFile file) : file_(std::move(file)) {}
+  explicit FileStore(DurableFile file) : file_(std::move(file)) {}
 
   void read(std::size_t offset, Bytes to) const override { file_.read(offset, to); }
   void write(std::size_t offset, Bytes from) override { file_.write(offset, from); }
 
  private:
-  WorkFile file_;
+  mutable DurableFile file_;
 };
 
 }  // namespace
@@ -54,7 +54,7 @@ std::shared_ptr<TileStore> memory_store(Message memory) {
   return std::make_shared<MemoryStore>(std::move(memory));
 }
 
-std::shared_ptr<TileStore> file_store(WorkFile file) {
+std::shared_ptr<TileStore> file_store(DurableFile file) {
   return std::make_shared<FileStore>(std::move(file));
 }
 

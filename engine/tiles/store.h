@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "engine/runtime/durable_file.h"
 #include "engine/runtime/team.h"
-#include "engine/runtime/work_file.h"
 
 namespace apsp::tiles {
 
@@ -25,7 +25,7 @@ class TileStore {
 };
 
 std::shared_ptr<TileStore> memory_store(Message memory);
-std::shared_ptr<TileStore> file_store(WorkFile file);
+std::shared_ptr<TileStore> file_store(DurableFile file);
 
 template <class T>
 View<T> typed(Bytes bytes) {

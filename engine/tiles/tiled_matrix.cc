@@ -10,7 +10,7 @@ TiledMatrix::TiledMatrix(std::size_t rows, std::size_t columns, std::size_t side
       columns_(columns),
       side_(side),
       entry_bytes_(entry_bytes),
-      store_(on_disk ? file_store(WorkFile::scratch(bytes(), control))
+      store_(on_disk ? file_store(DurableFile::scratch(bytes(), control))
                      : memory_store(Message(bytes()))) {}
 
 Tile TiledMatrix::tile(std::size_t i, std::size_t j) const {

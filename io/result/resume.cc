@@ -35,7 +35,7 @@ std::vector<Vertex> unfinished_rows(RankRows& rank_rows, const Checkpoint& check
                                     const ResultLayout& layout,
                                     std::uint64_t description_checksum) {
   const Description& table = rank_rows.description();
-  const WorkFile file = WorkFile::open(checkpoint.rows_file(), rank_rows.control());
+  DurableFile file = DurableFile::open(checkpoint.rows_file(), rank_rows.control());
   std::vector<std::uint64_t> saved(table.rows.size());
   file.read(layout.checksums, one_row(saved.data(), saved.size() * sizeof(saved[0])));
 

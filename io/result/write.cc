@@ -88,12 +88,7 @@ class ResultWriter {
   void keep_if_wanted() {
     if (kept_ || !team_.leads() || checkpoint_ == nullptr || !checkpoint_->is_wanted()) return;
     kept_ = true;
-    checkpoint_->try_to_keep([&] {
-      // Not every file system has given it its size already.
-      std::error_code ignored;
-      std::filesystem::resize_file(file_.name_unfinished(), file_bytes(), ignored);
-      file_.keep_as(checkpoint_->rows_file());
-    });
+    checkpoint_->try_to_keep([&] { file_.keep_as(checkpoint_->rows_file()); });
   }
 
   void write_rows(std::span<const Vertex> rows, std::size_t block_rows, BlockWriter& out) {
