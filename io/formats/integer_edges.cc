@@ -34,7 +34,7 @@ IntegerEdges::IntegerEdges(Input& input, EdgeSink& sink, LabelTable* labels, con
       sink_(sink),
       labels_(labels),
       shape_(shape),
-      applies_(shape.width <= IntegerRow().size() &&
+      applies_(shape.width <= IntegerRow().values.size() &&
                (!shape.columns.weight || sink.takes_integers())),
       threads_(thread_count(input.options.control)) {}
 
@@ -105,17 +105,16 @@ void IntegerEdges::scan_piece(Piece& piece, const char* limit) const {
   piece.heads.clear();
   piece.weights.clear();
   piece.new_labels.clear();
-  IntegerRow row = {};
+  std::array<IntegerRow, kBatchRows> scanned;
   std::array<std::uint64_t, 2 * kBatchRows> ends;  // a row's tail, then its head
   std::array<Vertex, 2 * kBatchRows> tickets;
   std::array<std::int64_t, kBatchRows> weights;
   const char* at = piece.start;
   for (std::size_t rows = kBatchRows; rows == kBatchRows;) {
-    for (rows = 0; rows < kBatchRows && at < limit; ++rows) {
-      if (shape.letter != 0 && (at[0] != shape.letter || at[1] != ' ')) break;
-      const char* next =
-          scan_integers(shape.letter != 0 ? at + 2 : at, shape.separator, shape.width, row);
-      if (next == nullptr) break;
+    const std::size_t plain =
+        scan_integers(at, limit, shape.letter, shape.separator, shape.width, scanned);
+    for (rows = 0; rows < plain; ++rows) {
+      const auto& [row, next] = scanned[rows];
       if (shape.columns.weight) {
         if (row[*shape.columns.weight] > WeightParser::kLargestPlainWeight) break;
         weights[rows] = static_cast<std::int64_t>(row[*shape.columns.weight]);

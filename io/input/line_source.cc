@@ -4,20 +4,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
-
-#include "io/input/byte_masks.h"
 
 namespace apsp::io {
 
 std::size_t LineSource::find(char wanted, std::size_t from) const {
-  // Most lines are so short that calling memchr would cost more than the search.
-  constexpr std::size_t kNear = 32;
-  if (from + kNear <= buffer_.size()) {
-    const std::uint64_t found = bytes_between<kNear>(buffer_.data() + from, wanted, wanted);
-    if (found != 0) return from + std::countr_zero(found);
-  }
   return std::min(buffer_.find(wanted, from), buffer_.size());
 }
 
