@@ -1,4 +1,4 @@
-// apsp-mpi: every rank runs the same command. The solver shares out the work, and only the first
+// apsp-mpi: every rank runs the same command. The solver divides the work, and only the first
 // rank's answer and files count.
 #include <sys/resource.h>
 

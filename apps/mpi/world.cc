@@ -35,7 +35,7 @@ void pause_after(double seconds) {
 
 World::World(cli::Console& console, std::stop_source stop)
     : console_(console), stop_(std::move(stop)) {
-  // Open MPI would add a page of its own to our one request.
+  // Open MPI would add a page of its own to our one message.
   ::setenv("OMPI_MCA_orte_execute_quiet", "1", 0);
   int level = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &level);
@@ -60,7 +60,7 @@ Team::Wait World::start(const Message& message,
   const std::lock_guard lock(mutex_);
   const auto request = unfinished_.emplace_back(std::make_shared<Request>(Request{message}));
   std::size_t at = 0;
-  do {  // even an empty request is a meeting
+  do {  // even an empty message is a meeting
     const std::size_t count = std::min(kPieceBytes, message.size - at);
     check_status(
         start(message.data.get() + at, static_cast<int>(count), &request->requests.emplace_back()));
@@ -125,7 +125,7 @@ void World::finish() {
 void World::send_to_first(const cli::Failure& failure) {
   // A fault that all ranks meet is best reported by the first.
   std::this_thread::sleep_for(200ms);
-  const std::string text = failure.details.text() + '\n' + failure.request;
+  const std::string text = failure.details.text() + '\n' + failure.message;
   MPI_Request request = MPI_REQUEST_NULL;
   {
     const std::lock_guard lock(mutex_);

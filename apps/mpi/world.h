@@ -38,7 +38,7 @@ class World {
   /// Ends MPI, once every rank has done its work.
   void finish();
 
-  /// Ends every rank, with one request.
+  /// Ends every rank, with one message.
   [[noreturn]] void fail(const cli::Failure& failure);
 
  private:
