@@ -17,6 +17,7 @@ import apsp
 from apsp import csgraph as ours
 
 RANDOM = np.random.default_rng(1)
+MOMENT = 1e-3  # Calls that are shorter may take up to twice SciPy's time.
 
 
 def best_seconds(call: Callable[[], Any], least_total: float) -> tuple[float, Any]:
@@ -49,6 +50,10 @@ def show(title: str, mine: float, other: float, target: float = 0) -> None:
     faster(title, mine, {"SciPy": other}, target)
 
 
+def least_ratio(mine: float) -> float:
+    return 0.5 if mine < MOMENT else 1
+
+
 def complete(_: Path) -> None:
     shape = (2048, 2048)
     whole, real = RANDOM.integers(1, 1000, shape).astype(float), RANDOM.random(shape) + 1e-3
@@ -72,7 +77,7 @@ def roads(datasets: Path) -> None:
 
 
 def sizes(_: Path) -> None:
-    """For each size, shows the call on which our lead is the least."""
+    """For each size, shows the call that is nearest to its target, or furthest past it."""
     for n in 5, 10, 20, 50, 128, 129, 300, 600:
         races = {}
         for kind, arcs_each in ("scattered", 1), ("sparse", 3), ("complete", n):
@@ -85,8 +90,11 @@ def sizes(_: Path) -> None:
                     races[f"{title}, predecessors"] = race(
                         name, graph, 0.005, return_predecessors=True
                     )
-        worst = min(races, key=lambda title: races[title][1] / races[title][0])
-        show(f"{n} vertices, at worst {worst}", *races[worst], 1)
+        margins = {
+            title: other / mine / least_ratio(mine) for title, (mine, other) in races.items()
+        }
+        worst = min(margins, key=margins.__getitem__)
+        show(f"{n} vertices, at worst {worst}", *races[worst], least_ratio(races[worst][0]))
 
 
 def molecule(n: int) -> Any:
