@@ -29,6 +29,7 @@ ON_CPU = {
     "Measures": ["{scripts}/measures.py {apsp} {datasets} --peer-sources 400"],
     "Routes": ["{scripts}/routes.py {apsp} {datasets} --folder {folder}"],
     "Batches and Python": ["{bench}/batch", "{scripts}/python_scipy.py {datasets}"],
+    "One question at a time": ["{scripts}/queries.py"],
     "Tiles and ranks": [
         "{bench}/tiles cpu 16384 {folder}",
         "{scripts}/ranks.py {build} {datasets}",
