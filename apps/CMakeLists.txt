@@ -1,4 +1,5 @@
 add_subdirectory(analytics)
+add_subdirectory(job)
 if(APSP_COMMAND)
   add_subdirectory(cli)
   if(APSP_MPI)

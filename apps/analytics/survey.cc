@@ -1,7 +1,5 @@
 #include "analytics/survey.h"
 
-#include <apsp/error.h>
-
 #include <algorithm>
 
 #include "analytics/figures.h"
@@ -69,14 +67,6 @@ Findings survey(RowSource& rows, const Questions& questions) {
 }
 
 Stats stats(RowSource& rows) { return survey(rows, {.stats = true}).stats.value(); }
-
-std::vector<Centrality> centralities(RowSource& rows, const std::vector<Measure>& measures,
-                                     const CentralityOptions& options) {
-  if (options.samples > 0 && std::ranges::none_of(measures, is_betweenness)) {
-    throw InputError("only betweenness and edge-betweenness are estimated from samples");
-  }
-  return survey(rows, {.measures = measures, .options = options}).centralities;
-}
 
 Centrality centrality(RowSource& rows, Measure measure, const CentralityOptions& options) {
   return std::move(centralities(rows, {measure}, options).front());

@@ -18,9 +18,9 @@ std::string histogram_text(const Stats& stats) {
   TextTable table(">>");
   table.add({"distance", "share"});
   for (std::size_t bar = 0; bar < bars.shares.size(); ++bar) {
-    const double share = bars.shares[bar];
-    std::vector<std::string> cells = {bars.name(bar), pictures::percent(share)};
-    const auto length = static_cast<std::size_t>(std::lround(kLongestBar * share / tallest));
+    const double fraction = bars.shares[bar];
+    std::vector<std::string> cells = {bars.name(bar), pictures::percent(fraction)};
+    const auto length = static_cast<std::size_t>(std::lround(kLongestBar * fraction / tallest));
     if (length > 0) cells.emplace_back(length, '#');
     table.add(std::move(cells));
   }

@@ -28,7 +28,7 @@ Overview::Overview(Input& input) {
                                     {"format", reading.format},
                                     {"weights", reading.weights},
                                     {"notes", reading.notes}}));
-  if (input.saved() != nullptr) table.add({"result", input.path()});
+  if (input.is_solved()) table.add({"result", input.path()});
   if (!reading.format.empty()) table.add({"file", reading.file + ", read as " + reading.format});
   table.add({"graph", fmt::format("{} {}, {}, {}", graph.vertices(),
                                   graph.vertices() == 1 ? "vertex" : "vertices",
@@ -50,7 +50,7 @@ void Overview::add_solve(Input& input) {
   table.add({"solved", fmt::format("by the {} method on the {}", name(distances.method),
                                    distances.device == Device::kCuda ? "GPU" : "CPU")});
   table.add({"distances", describe_table(distances)});
-  on_gpu = distances.device == Device::kCuda && input.saved() == nullptr;
+  on_gpu = distances.device == Device::kCuda && !input.is_solved();
 }
 
 void Overview::add_distances(Input& input, const Summary& summary) {

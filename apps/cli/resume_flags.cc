@@ -26,7 +26,7 @@ void ResumeFlags::refuse(std::string_view because) const {
 }
 
 Checkpoint* ResumeFlags::open(io::OutputFile& file, Input& input, Session& session) {
-  if (input.saved() != nullptr) {
+  if (input.is_solved()) {
     refuse("is for solving a graph, and " + input.path() + " is already solved");
     return nullptr;
   }

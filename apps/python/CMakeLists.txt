@@ -10,7 +10,7 @@ apsp_unite(apsp_python)
 target_compile_options(nanobind-static PRIVATE -w)  # its warnings are not ours to mend
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_target_properties(apsp_python PROPERTIES OUTPUT_NAME _core)
-target_link_libraries(apsp_python PRIVATE apsp_analytics)
+target_link_libraries(apsp_python PRIVATE apsp_job)
 # PyTorch and CuPy bring their own CUDA runtime into the process, which ours must not mix with.
 target_link_options(apsp_python PRIVATE LINKER:--exclude-libs,ALL)
 install(TARGETS apsp_python LIBRARY DESTINATION apsp COMPONENT python EXCLUDE_FROM_ALL)

@@ -138,7 +138,7 @@ def test_a_result_answers_as_its_graph_did(apsp, datasets, name):
 def test_a_result_refuses_what_it_cannot_honour(apsp, chain):
     apsp(chain, "--from", "a,b", "--cutoff", "2", "--out", "dist.bin")
     assert "--undirected" in apsp.error("dist.bin", "--undirected")
-    assert "saved as i32" in apsp.error("dist.bin", "--type", "f32")
+    assert "solved as i32" in apsp.error("dist.bin", "--type", "f32")
     assert "no row for 'c'" in apsp.error("dist.bin", "--from", "c")
     assert "twice" in apsp.error("dist.bin", "--to", "c,c")
     assert "above 2" in apsp.error("dist.bin", "--cutoff", "3")

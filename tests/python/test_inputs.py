@@ -281,7 +281,7 @@ BLOCKS = sp.bsr_array(np.array([[0, 1], [0, 0]]), blocksize=(2, 2))
         (nx.path_graph(3), {"weight": "lenght"}, "no edge .* has the attribute 'lenght'"),
         (nx.path_graph(3), {"directed": True}, "is undirected"),
         (apsp.read(ROADS), {"directed": False}, "directed= does not apply"),
-        (apsp.solve(ROADS), {"dtype": float}, "dtype= does not apply"),
+        (apsp.solve(ROADS), {"dtype": float}, "solved as i32; for dtype='float64', give the graph"),
     ],
 )
 def test_bad_input_names_the_cause(source, options, message):

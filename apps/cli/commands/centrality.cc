@@ -27,7 +27,7 @@ class CentralityCommand final : public Command {
     flags.integer("--samples", "K", "Estimate betweenness from K sources", options_.samples, 1);
     flags.integer("--seed", "S", "Which sources are drawn (default: 1)", seed_);
     flags.number("--min-weight", "W", "Raise lighter edges to W, so that no cycle weighs 0",
-                 min_weight_);
+                 input_.min_weight);
     input_.declare(flags, session);
     flags.group("Output");
     flags.integer("--top", "K", "List the K most central (default: 10 as text, else all)", top_, 1);
@@ -39,8 +39,8 @@ class CentralityCommand final : public Command {
     std::optional<FiguresFile> out;
     if (!out_.empty()) out.emplace(out_, session);
     Input input(path_, input_, session);
-    if (min_weight_) input.solve_instead(with_min_weight(input.graph(), *min_weight_));
-    const std::vector<Centrality> found = measure(input);
+    const std::size_t sources = input.row_count();
+    const std::vector<Centrality> found = input.centralities(measures_, options_);
     const Labels& labels = input.graph().labels();
 
     Overview overview(input);
@@ -58,8 +58,8 @@ class CentralityCommand final : public Command {
         overview.json.add(name(each.measure), ranking_json(each, top_.value_or(SIZE_MAX), labels));
       } else if (!session.quiet() || !out) {
         if (!session.quiet() || !rankings.empty()) rankings += '\n';
-        rankings += ranking_text(each, top_.value_or(kShownByDefault), input.rows().description(),
-                                 sources_);
+        rankings +=
+            ranking_text(each, top_.value_or(kShownByDefault), input.rows().description(), sources);
       }
     }
     Answer answer = overview.finish(input, session);
@@ -84,27 +84,6 @@ class CentralityCommand final : public Command {
     options_.seed = seed_.value_or(options_.seed);
   }
 
-  /// If only drawn sources are needed, the solve is planned for those: a plan for all rows might
-  /// close the whole matrix first.
-  std::vector<Centrality> measure(Input& input) {
-    if (std::ranges::any_of(measures_, is_betweenness)) {
-      input.expect_counting(options_.samples > 0 ? options_.samples : input.graph().vertices());
-    }
-    if (options_.samples == 0 || input.saved() != nullptr ||
-        !std::ranges::all_of(measures_, is_betweenness)) {
-      sources_ = input.rows().description().rows.size();
-      return centralities(input.rows(), measures_, options_);
-    }
-    std::optional<std::vector<Vertex>>& from = input.options().from;
-    sources_ = from ? from->size() : input.graph().vertices();
-    std::vector<Vertex> drawn = drawn_rows(sources_, options_);
-    if (from) std::ranges::transform(drawn, drawn.begin(), [&](Vertex i) { return (*from)[i]; });
-    from = drawn;
-    std::vector<Centrality> found = centralities(input.rows(), measures_);
-    for (Centrality& each : found) scale_up(each, drawn.size(), sources_);
-    return found;
-  }
-
   void add_settings(Overview& overview, const std::vector<Centrality>& found) const {
     const bool incoming = options_.direction == Direction::kIn;
     const bool estimate = std::ranges::any_of(found, &Centrality::samples);
@@ -118,10 +97,8 @@ class CentralityCommand final : public Command {
   std::vector<Measure> measures_;
   CentralityOptions options_;
   std::optional<std::uint64_t> seed_;
-  std::optional<Number> min_weight_;
   std::optional<std::size_t> top_;
   std::string out_;
-  std::size_t sources_ = 0;  ///< The rows that samples are drawn from.
 };
 
 }  // namespace

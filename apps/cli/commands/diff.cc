@@ -1,4 +1,5 @@
 // apsp diff: two tables of distances against each other.
+#include <apsp/result_file.h>
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -2,7 +2,6 @@
 #include <apsp/paths.h>
 #include <fmt/core.h>
 
-#include "analytics/paths/pairs.h"
 #include "cli/figures_file.h"
 #include "cli/overview.h"
 #include "engine/api/runtime.h"
@@ -42,13 +41,14 @@ class LabelJoiner {
 /// The answers, in each form that they are given in.
 class Routes {
  public:
-  Routes(RowSource& source, std::vector<VertexPair> pairs)
-      : table_(source.description()),
-        control_(source.control()),
+  Routes(Input& input, std::vector<VertexPair> pairs)
+      : control_(input.options().control),
         pairs_(std::move(pairs)),
-        paths_(shortest_paths(source, pairs_)),
-        words_(table_.graph.labels(), " -> ", [](const std::string& label) { return label; }),
-        strings_(table_.graph.labels(), ", ",
+        paths_(input.paths(pairs_)),
+        type_(input.is_solved() ? input.rows().description().type : input.options().type),
+        cutoff_(input.is_solved() ? input.rows().description().cutoff : input.options().cutoff),
+        words_(input.graph().labels(), " -> ", [](const std::string& label) { return label; }),
+        strings_(input.graph().labels(), ", ",
                  [](const std::string& label) { return Json(label).text(); }) {}
 
   void add_one(Json& json, std::size_t q) {
@@ -123,11 +123,12 @@ class Routes {
 
  private:
   std::string no_path() const {
-    return table_.cutoff ? "no path up to " + to_string(*table_.cutoff) : "no path";
+    const bool cut = cutoff_ && number_as<double>(*cutoff_) < kNoPath<double>;
+    return cut ? "no path up to " + to_string(*cutoff_) : "no path";
   }
 
   std::string distance(std::size_t q) const {
-    return distance_cell(table_.type, paths_[q].distance);
+    return type_ ? distance_cell(*type_, paths_[q].distance) : number_cell(paths_[q].distance);
   }
 
   std::string edges(std::size_t q) const {
@@ -146,10 +147,11 @@ class Routes {
                    "printing the paths (--out x.csv needs none)");
   }
 
-  const Description& table_;
   const Control& control_;
   std::vector<VertexPair> pairs_;
   std::vector<Path> paths_;
+  std::optional<ValueType> type_;
+  std::optional<Number> cutoff_;
   LabelJoiner words_;
   LabelJoiner strings_;
 };
@@ -174,13 +176,7 @@ class FindPaths final : public Command {
     // With a cutoff, the graph may be solved again, and then all its weights matter.
     using enum WeightCheck;
     Input input(path_, input_, session, input_.solving.cutoff ? kOnOpening : kOnDemand);
-    std::vector<VertexPair> pairs = read_pairs(input);
-    Options& options = input.options();
-    paths::check_pairs(input.graph(), pairs, options);
-    options.from =
-        input.saved() != nullptr ? std::nullopt : std::optional(paths::origins_of(pairs));
-    options.to.reset();
-    Routes routes(input.rows(), std::move(pairs));
+    Routes routes(input, read_pairs(input));
 
     const Stopwatch writing;
     if (out) routes.write(*out);
@@ -228,7 +224,7 @@ class FindPaths final : public Command {
     }
   }
 
-  std::vector<VertexPair> read_pairs(Input& input) const {
+  std::vector<VertexPair> read_pairs(const Input& input) const {
     const Labels& labels = input.graph().labels();
     const Options& options = input.options();
     if (!pairs_.empty()) return io::read_pairs(pairs_, labels, options.control);

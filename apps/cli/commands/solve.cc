@@ -51,9 +51,11 @@ class Solve final : public Command {
     if (!resumable) resume_.refuse("needs --out x.bin, and no --predecessors");
     Input input(path_, input_, session);
     Checkpoint* checkpoint = resumable ? resume_.open(*out, input, session) : nullptr;
-    RowSource& rows = input.rows(checkpoint);
+    using enum Question::Output;
+    RowSource& rows =
+        input.rows(out != nullptr || predecessors != nullptr ? kRows : kFigures, checkpoint);
     const Description& table = rows.description();
-    report(session.control(), input.saved() != nullptr ? "reading" : "solving", 0);
+    report(session.control(), input.is_solved() ? "reading" : "solving", 0);
 
     // Solving goes on while the file is written, and is counted apart.
     const auto other_seconds = [&] {

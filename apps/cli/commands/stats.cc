@@ -141,7 +141,7 @@ class StatsCommand final : public Command {
     if (!out_.empty()) out.emplace(out_, session);
     if (!histogram_.empty()) histogram.emplace(histogram_, session);
     Input input(path_, input_, session);
-    const Stats found = stats(input.rows());
+    const Stats found = input.stats();
 
     Overview overview(input);
     overview.add_solve(input);

@@ -1,4 +1,5 @@
 // apsp verify: a result, another program's matrix or a fresh solve against Boost.Graph.
+#include <apsp/result_file.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -40,7 +41,7 @@ class Subject {
  public:
   /// The input's own: a fresh solve, or a saved result with the graph in it.
   explicit Subject(Input& input)
-      : rows_(&input.rows()), origin_(input.saved() != nullptr ? input.path() : "") {}
+      : rows_(&input.rows()), origin_(input.is_solved() ? input.path() : "") {}
 
   Subject(Input& input, const std::string& path, const std::optional<io::PlainFormat>& plain)
       : origin_(path) {
@@ -103,7 +104,7 @@ class Verify final : public Command {
     if (all_) options_.rows = kMaxVertices;
     if (is_plain) take_no_path();
     Input input(graph_, input_, session);
-    if (result_.empty() && input.saved() == nullptr && input_.reading.format == Format::kAuto &&
+    if (result_.empty() && !input.is_solved() && input_.reading.format == Format::kAuto &&
         std::holds_alternative<DenseMatrix>(data_of(input.graph()).form)) {
       session.warn(graph_ +
                    " is read as weights, and apsp's own solve of them is checked; if it "
@@ -192,7 +193,7 @@ class Verify final : public Command {
   }
 
   Answer repeat(Input& input, Session& session) const {
-    if (input.saved() != nullptr)
+    if (input.is_solved())
       throw InputError(
           "--repeat solves the graph several times, so it needs a graph, not a result");
     Description table;

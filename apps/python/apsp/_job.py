@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from . import _core
-from ._errors import InputError, NegativeCycleError
+from ._errors import NegativeCycleError, warn
 from ._graph import Graph
-from ._options import LIMITS, READING, SOLVING, among, checked, limits, refuse
+from ._options import LIMITS, READING, SOLVING, among, checked, limits
 from ._read import open_source
 from ._result import Result
 
@@ -15,10 +15,9 @@ OPTIONS = READING | SOLVING | LIMITS
 
 
 def _vertices(graph: Graph, labels: Any, name: str) -> list[int]:
-    if labels == ["zones"] and (zones := graph._core.zones()):
+    option = "--from" if name == "rows" else "--to"
+    if labels == ["zones"] and (zones := _core.zones_meant(graph._core, option)):
         return zones
-    if labels == ["zones"] and "zones" not in graph.labels:
-        raise InputError(f"{name}='zones': the graph has no zones; name them with zones=")
     return [graph._find(label, name) for label in labels]
 
 
@@ -31,16 +30,15 @@ def job_for(source: Any, options: Mapping[str, object]) -> Iterator[tuple[_core.
 
 @contextlib.contextmanager
 def job_of(opened: Graph | Result, given: Mapping[str, Any]) -> Iterator[tuple[_core.Job, Graph]]:
-    if isinstance(opened, Result):
-        refuse(given, ("dtype", "min_weight", "device", "method"), "a result; give its graph")
-        table, graph = opened._parts()
-    else:
-        table, graph = None, opened
+    table, graph = opened._parts() if isinstance(opened, Result) else (None, opened)
     solving = among(given, SOLVING)
     for name in among(given, ("rows", "columns")):
         solving[name] = _vertices(graph, given[name], name)
+    job = _core.Job(graph._core, table, solving, limits(given))
     try:
-        yield _core.Job(graph._core, table, solving, limits(given)), graph
+        yield job, graph
     except NegativeCycleError as error:
         error.cycle = graph._labels_of(error.cycle)
         raise
+    for warning in job.warnings():
+        warn(warning)

@@ -104,7 +104,7 @@ def betweenness(
     seed: int = 1,
     **options: Unpack[Options],
 ) -> dict[Any, float]:
-    """For each label, the sum over pairs of the share of their shortest paths that pass through.
+    """For each label, the sum over pairs of the fraction of shortest paths that pass through.
 
     It is halved if the graph is undirected. `normalized` gives NetworkX's scale, and `samples` an
     estimate from that many rows. A cycle of weight 0 raises InputError; min_weight= removes it.

@@ -70,7 +70,7 @@ void solve_in_place(const nb::list& sources, bool batch, const Limits& limits) {
       add_matrices(arrays[i], matrices);
     } catch (const InputError& error) {
       const std::string which = arrays.size() > 1 ? fmt::format("array {}", i) : "the array";
-      throw InputError(fmt::format("{} cannot be solved in place: {}", which, error.what()));
+      throw InputError(fmt::format("{} cannot be solved in place: {}", which, error.marked()));
     }
   }
   if (matrices.empty()) return;

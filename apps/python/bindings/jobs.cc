@@ -8,9 +8,8 @@
 #include "call.h"
 #include "convert.h"
 #include "engine/api/runtime.h"
-#include "engine/api/table.h"
 #include "io/output/csv.h"
-#include "io/result/subtable.h"
+#include "job/job.h"
 #include "table.h"
 
 namespace apsp::python {
@@ -25,70 +24,55 @@ Enum named(nb::handle word, std::span<const std::string_view> names) {
   return static_cast<Enum>(found - names.begin());
 }
 
+/// What a call's job is made from. It outlives the call, unlike the job's Control.
 struct Job {
   Graph graph;
   const Table* table;  ///< Null if the graph is yet to be solved.
   Limits limits;
-  Options options = {};
-  std::optional<Number> min_weight = {};
+  job::Settings settings = {};
+  std::vector<std::string> warnings = {};
 
   /// From the checked options that _job.py passes.
   void set(const nb::dict& given) {
+    Options& options = settings.options;
     for (const auto [key, value] : given) {
       const std::string name = from_str(key);
       if (name == "rows") options.from = nb::cast<std::vector<Vertex>>(value);
       if (name == "columns") options.to = nb::cast<std::vector<Vertex>>(value);
       if (name == "cutoff") options.cutoff = nb::cast<Number>(value);
-      if (name == "min_weight") min_weight = nb::cast<Number>(value);
+      if (name == "min_weight") settings.min_weight = nb::cast<Number>(value);
       if (name == "dtype") options.type = named<ValueType>(value, kValueTypeNames);
       if (name == "device") options.device = named<Device>(value, kDeviceNames);
       if (name == "method") options.method = named<Method>(value, kMethodNames);
     }
   }
 
-  /// Returns body(graph, options).
+  /// Returns body(job), which runs without the GIL.
   template <class Body>
-  auto with_graph(Body body) const {
+  auto run(Body body) {
     return call(limits, [&](const Control& control) {
-      Options own = options;
-      own.control = control;
-      return body(min_weight ? with_min_weight(graph, *min_weight) : graph, own);
-    });
-  }
-
-  /// Returns body(rows), with rows that are computed as they are needed if there is no table.
-  template <class Body>
-  auto with_rows(Body body) const {
-    return with_graph([&](const Graph& unsolved, const Options& own) {
-      const std::unique_ptr<RowSource> whole =
-          table != nullptr ? table->rows(own.control) : std::make_unique<Solver>(unsolved, own);
-      std::optional<io::Subtable> part;
-      if (table != nullptr && (own.from || own.to || own.cutoff)) part.emplace(*whole, own);
-      return body(part ? *part : *whole);
+      job::Settings own = settings;
+      own.options.control = control;
+      job::Job job(table != nullptr ? job::Source{table->description().graph, table->rows(control)}
+                                    : job::Source{graph},
+                   std::move(own));
+      for (const std::string& text : job.warnings()) warnings.push_back(Error::unmarked(text));
+      return body(job);
     });
   }
 };
 
-Table read_whole(RowSource& rows) {
-  const Description& part = rows.description();
-  require_memory(rows.control(), 1.0 * part.rows.size() * part.columns.size() * size_of(part.type),
-                 "the distances");
-  const DenseMatrix matrix(part.type, part.rows.size(), part.columns.size());
-  rows.read_rows(first_rows(matrix.rows()), matrix);
-  return {part, matrix};
-}
-
-Table solve_job(const Job& job) {
-  if (job.table != nullptr) return job.with_rows(read_whole);
-  return job.with_graph([](const Graph& graph, const Options& options) {
-    const Result result = solve(graph, options);
+Table solve_job(Job& asked) {
+  return asked.run([](job::Job& job) {
+    const Result result = job.matrix();
     return Table(result.description(), result.matrix());
   });
 }
 
 /// As text with that separator, or else as a result file.
-void save_job(const Job& job, nb::handle path, const std::string& separator) {
-  job.with_rows([name = from_str(path), &separator](RowSource& rows) {
+void save_job(Job& asked, nb::handle path, const std::string& separator) {
+  asked.run([name = from_str(path), &separator](job::Job& job) {
+    RowSource& rows = job.rows();
     if (separator.empty()) return save_result(rows, name);
     io::OutputFile file(name);
     io::write_csv(rows, file, {.separator = separator.front()});
@@ -96,11 +80,12 @@ void save_job(const Job& job, nb::handle path, const std::string& separator) {
   });
 }
 
-nb::dict stats_of(const Job& job) {
+nb::dict stats_of(Job& asked) {
   bool whole = false;
-  const Stats found = job.with_rows([&](RowSource& rows) {
-    whole = rows.description().decimals == 0;
-    return stats(rows);
+  const Stats found = asked.run([&](job::Job& job) {
+    Stats figures = job.stats();
+    whole = job.rows().description().decimals == 0;
+    return figures;
   });
   nb::list histogram;
   for (const auto& [distance, pairs] : found.histogram) {
@@ -129,22 +114,18 @@ nb::dict stats_of(const Job& job) {
   return figures;
 }
 
-nb::tuple centrality_of(const Job& job, const std::string& measure, bool incoming,
-                        std::size_t samples, std::uint64_t seed) {
-  const Centrality found = job.with_rows([&](RowSource& rows) {
-    return centrality(rows, measure_named(measure),
-                      {incoming ? Direction::kIn : Direction::kOut, samples, seed});
+nb::tuple centrality_of(Job& asked, const std::string& measure, bool incoming, std::size_t samples,
+                        std::uint64_t seed) {
+  const std::vector<Centrality> all = asked.run([&](job::Job& job) {
+    return job.centralities({measure_named(measure)},
+                            {incoming ? Direction::kIn : Direction::kOut, samples, seed});
   });
+  const Centrality& found = all.front();
   return nb::make_tuple(found.vertices, found.heads, found.values, found.normalizer);
 }
 
-nb::list paths_of(const Job& job, const std::vector<VertexPair>& pairs) {
-  const std::vector<Path> found =
-      job.table != nullptr
-          ? job.with_rows([&](RowSource& rows) { return shortest_paths(rows, pairs); })
-          : job.with_graph([&](const Graph& graph, const Options& options) {
-              return shortest_paths(graph, pairs, options);
-            });
+nb::list paths_of(Job& asked, const std::vector<VertexPair>& pairs) {
+  const std::vector<Path> found = asked.run([&](job::Job& job) { return job.paths(pairs); });
   nb::list paths;
   for (const Path& path : found) paths.append(nb::make_tuple(path.distance, path.vertices));
   return paths;
@@ -161,7 +142,10 @@ void bind_jobs(nb::module_& module) {
       .def("exact", [](const Table& table) { return table.description().decimals.has_value(); })
       .def("device", [](const Table& table) { return to_str(name(table.description().device)); })
       .def("method", [](const Table& table) { return to_str(name(table.description().method)); });
-  module.def("is_result_file", [](nb::handle path) { return is_result_file(from_str(path)); });
+  module.def("zones_meant", [](const Graph& graph, const std::string& option) {
+    return job::zones_meant(graph, option);
+  });
+  module.def("is_result_file", [](nb::handle path) { return job::is_saved(from_str(path)); });
   module.def("load", [](nb::handle path, const Limits& limits) {
     return call(limits, [name = from_str(path)](const Control& control) {
       return Table(name, control.threads);
@@ -178,17 +162,18 @@ void bind_jobs(nb::module_& module) {
             new (self) Job(std::move(job));
           },
           nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::keep_alive<1, 3>())
+      .def("warnings", [](const Job& asked) { return to_strs(asked.warnings); })
       .def("solve", solve_job)
       .def("save", save_job)
       .def("stats", stats_of)
       .def("centrality", centrality_of)
       .def("paths", paths_of)
       .def("predecessors",
-           [](const Job& job) {
-             return to_numpy(job.with_rows([](RowSource& rows) { return predecessors(rows); }));
+           [](Job& asked) {
+             return to_numpy(asked.run([](job::Job& job) { return predecessors(job.rows()); }));
            })
-      .def("html", [](const Job& job) {
-        return to_str(job.with_rows([](RowSource& rows) { return notebook_html(rows); }));
+      .def("html", [](Job& asked) {
+        return to_str(asked.run([](job::Job& job) { return notebook_html(job.rows()); }));
       });
 }
 

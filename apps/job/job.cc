@@ -1,0 +1,90 @@
+#include "job/job.h"
+
+#include <fmt/core.h>
+
+#include "analytics/paths/pairs.h"
+#include "analytics/planned_centrality.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
+
+namespace apsp::job {
+
+Job::Job(Source source, Settings settings)
+    : source_(std::move(source)), settings_(std::move(settings)) {
+  Options& options = settings_.options;
+  if (is_solved()) {
+    const ValueType type = source_.solved->description().type;
+    if (options.type.value_or(type) != type) {
+      throw InputError(fmt::format("{} was solved as {}; for \a--type {}\a, give the graph instead",
+                                   source_.name, name(type), name(*options.type)));
+    }
+    if (settings_.min_weight) {
+      Options again = same_question(rows().description(), options.control);
+      again.device = options.device;
+      again.method = options.method;
+      options = std::move(again);
+      part_.reset();
+      source_.solved.reset();
+    } else if (options.device != Device::kAuto || options.method != Method::kAuto) {
+      warnings_.push_back(source_.name +
+                          " is already solved, so \a--device\a and \a--method\a have no effect");
+    }
+  }
+  if (settings_.min_weight) source_.graph = with_min_weight(graph(), *settings_.min_weight);
+}
+
+PlanRequest Job::plan_request(Question::Output output, Checkpoint* checkpoint) const {
+  return {.device = options().device,
+          .method = options().method,
+          .question = {output},
+          .team = settings_.team,
+          .checkpoint = checkpoint};
+}
+
+RowSource& Job::rows(Question::Output output, Checkpoint* checkpoint) {
+  if (solver_) return *solver_;
+  if (!is_solved()) {
+    return solver_.emplace(make_solver(graph(), options(), plan_request(output, checkpoint)));
+  }
+  if (!options().from && !options().to && !options().cutoff) return *source_.solved;
+  return part_ ? *part_ : part_.emplace(*source_.solved, options());
+}
+
+Result Job::matrix() {
+  if (!is_solved()) return solve(graph(), options());
+  const Description& table = rows().description();
+  require_memory(
+      options().control,
+      static_cast<double>(table.rows.size() * table.columns.size() * size_of(table.type)),
+      "the distances");
+  const DenseMatrix matrix(table.type, table.rows.size(), table.columns.size());
+  rows().read_rows(first_rows(matrix.rows()), matrix);
+  return {table, matrix, options().control};
+}
+
+std::vector<Centrality> Job::centralities(const std::vector<Measure>& measures,
+                                          const CentralityOptions& how) {
+  if (is_solved()) return apsp::centralities(rows(), measures, how);
+  return planned_centralities(graph(), options(), plan_request(Question::Output::kFigures),
+                              measures, how, solver_);
+}
+
+std::vector<Path> Job::paths(std::span<const VertexPair> pairs) {
+  if (!is_solved()) {
+    const Stopwatch watch;
+    std::vector<Path> found = shortest_paths(graph(), pairs, options());
+    path_seconds_ = watch.seconds();
+    return found;
+  }
+  paths::check_pairs(graph(), pairs, options());
+  settings_.options.from.reset();
+  settings_.options.to.reset();
+  return shortest_paths(rows(), pairs);
+}
+
+std::size_t Job::row_count() {
+  if (is_solved()) return rows().description().rows.size();
+  return options().from ? options().from->size() : graph().vertices();
+}
+
+}  // namespace apsp::job

@@ -1,0 +1,67 @@
+// One question about one input, as every front end asks it: the options are checked, and the
+// planner is told what the rows are for.
+#pragma once
+
+#include <apsp/centrality.h>
+#include <apsp/paths.h>
+#include <apsp/stats.h>
+
+#include "engine/api/solver.h"
+#include "io/result/subtable.h"
+#include "job/source.h"
+
+namespace apsp::job {
+
+struct Settings {
+  Options options = {};
+  /// Lighter edges are raised to this. A solved table then gives only its pairs and its type.
+  std::optional<Number> min_weight = {};
+  Team* team = &Team::solo();  ///< The ranks that solve together.
+};
+
+/// The first question plans the solve, and rows() gives that table from then on.
+class Job {
+ public:
+  /// Solves nothing. Throws InputError for an option that a solved table cannot honour.
+  Job(Source source, Settings settings);
+
+  const Graph& graph() const { return source_.graph; }
+  const Options& options() const { return settings_.options; }
+  bool is_solved() const { return source_.solved != nullptr; }
+
+  /// About options that have no effect, with their marks (see Error).
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+  /// The chosen rows and columns, within the cutoff. A solve keeps its work in `checkpoint`.
+  RowSource& rows(Question::Output output = Question::Output::kRows,
+                  Checkpoint* checkpoint = nullptr);
+
+  /// All of them at once.
+  Result matrix();
+
+  Stats stats() { return apsp::stats(rows(Question::Output::kFigures)); }
+
+  /// If samples are all that the measures need, rows() then holds only those.
+  std::vector<Centrality> centralities(const std::vector<Measure>& measures,
+                                       const CentralityOptions& how);
+
+  /// The chosen rows and columns only limit which pairs may be asked for.
+  std::vector<Path> paths(std::span<const VertexPair> pairs);
+
+  /// How many rows are chosen.
+  std::size_t row_count();
+
+  Timings timings() const { return solver_ ? solver_->timings() : Timings{.solve = path_seconds_}; }
+
+ private:
+  PlanRequest plan_request(Question::Output output, Checkpoint* checkpoint = nullptr) const;
+
+  Source source_;
+  Settings settings_;
+  std::vector<std::string> warnings_;
+  std::optional<Solver> solver_;
+  std::optional<io::Subtable> part_;
+  double path_seconds_ = 0;
+};
+
+}  // namespace apsp::job
