@@ -65,7 +65,7 @@ void race_pictures(const std::string& name, const Graph& graph, Device device) {
   for (int turn = 0; turn < 7 && all.seconds() < 2; ++turn) {
     for (Job& job : jobs) {
       map = {};
-      const Stopwatch watch;
+      const Stopwatch watch = from_nothing();
       Solver solver(graph, {.device = device});
       job.work(solver);
       job.seconds = std::min(job.seconds, watch.seconds() - solver.timings().start);

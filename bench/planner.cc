@@ -28,7 +28,7 @@ Outcome summarise(const Graph& graph, Options options, double patience) {
   Outcome best;
   const Stopwatch all;
   for (int run = 0; run < 3 && all.seconds() < 1; ++run) {
-    const Stopwatch watch;
+    const Stopwatch watch = from_nothing();
     std::stop_source stop;
     options.control.stop = stop.get_token();
     options.control.progress = [&](std::string_view, double) {

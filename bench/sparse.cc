@@ -94,7 +94,7 @@ double best_seconds(const Peer& peer, const auto& solve) {
   double best = kNoPath<double>;
   const Stopwatch all;
   for (int run = 1;; ++run) {
-    const Stopwatch watch;
+    const Stopwatch watch = from_nothing();
     auto rows = solve();
     best = std::min(best, watch.seconds());
     if (run == 5 || (run > 1 && all.seconds() > 2)) {

@@ -46,7 +46,7 @@ void check_rows(const Graph& graph, const Reduction& found) {
 
 Timeline summarise(const std::string& name, const Graph& graph, bool checked) {
   Timeline ends;
-  const Stopwatch watch;
+  const Stopwatch watch = from_nothing();
   const auto progress = [&](std::string_view stage, double) {
     if (stage == "contracting") ends.contracted = watch.seconds();
   };

@@ -8,6 +8,8 @@
 #include <string>
 
 #include "engine/graph/arc_reader.h"
+#include "engine/runtime/cache.h"
+#include "engine/runtime/monitor.h"
 #include "io/generate.h"
 
 namespace apsp::bench {
@@ -71,6 +73,12 @@ inline void for_each_workload(const std::vector<std::string>& arguments,
   if (arguments.empty()) throw InputError("give the folder of datasets, and then any workloads");
   if (arguments.size() > 1) usual.assign(arguments.begin() + 1, arguments.end());
   for (const std::string& name : usual) visit(name, workload(name, arguments[0]));
+}
+
+/// Starts timing a solve that finds nothing prepared by an earlier one.
+inline Stopwatch from_nothing() {
+  Cache::release_all();
+  return {};
 }
 
 }  // namespace apsp::bench
