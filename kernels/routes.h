@@ -19,15 +19,19 @@ struct RouteArcs {
 };
 
 /// An arc is tight, and so on a shortest path, if it leads from its tail's distance to its head's.
-/// Floats may miss by relative * |the head's distance| + absolute.
+/// Floats may miss by room(the head's distance).
 struct Slack {
   double relative = 0;
   double absolute = 0;
 
+  constexpr double room(double head) const {
+    return relative * (head < 0 ? -head : head) + absolute;
+  }
+
   /// NaN stands for "no path".
   constexpr bool is_tight(double tail, double weight, double head) const {
     const double gap = tail + weight - head;
-    return (gap < 0 ? -gap : gap) <= relative * (head < 0 ? -head : head) + absolute;
+    return (gap < 0 ? -gap : gap) <= room(head);
   }
   static constexpr bool is_tight(std::int64_t tail, std::int64_t weight, std::int64_t head) {
     return tail != kNoPath<std::int64_t> && head != kNoPath<std::int64_t> &&

@@ -6,6 +6,7 @@
 
 #include "engine/graph/components.h"
 #include "engine/metric/potentials.h"
+#include "engine/routes/slack.h"
 #include "engine/runtime/decimals.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
@@ -49,19 +50,6 @@ void refuse_zero_cycles(const Network& network, const Control& control) {
   }
 }
 
-/// Any sum of n floats is within n * 2^-53 of the truth, and two such sums are compared. The 1,000
-/// more let weights tie that were written with 13 digits.
-Slack slack_of(const Description& table, const Control& control) {
-  if (table.decimals) return {};
-  const Graph& graph = table.graph;
-  const double relative = (static_cast<double>(graph.vertices()) + 1000) * 0x1p-52;
-  // Negative weights were shifted by the potentials, and rounded at that size.
-  const std::vector<long double> potentials = find_potentials(Network(graph), control);
-  const double depth = potentials.empty() ? 0 : -static_cast<double>(std::ranges::min(potentials));
-  return {relative,
-          2 * relative * depth / power_of_ten(data_of(graph).weights.decimals.value_or(0))};
-}
-
 /// Reading a row costs about as much as looking at this many arcs for each of its entries.
 constexpr double kArcsPerEntry = 16;
 
@@ -82,8 +70,7 @@ std::vector<bool> useful_arcs(RowSource& whole, Slack slack) {
   const GraphData& graph = data_of(table.graph);
   const double longest =
       static_cast<double>(graph.vertices) * number_as<double>(graph.weights.heaviest);
-  const double margin =
-      table.decimals ? 0 : 4 * (slack.relative * std::abs(longest) + slack.absolute);
+  const double margin = 4 * slack.room(longest);
   std::vector<bool> useful;
   useful.reserve(graph.arcs);
   ArcReader<double> read(table.graph);
@@ -117,7 +104,7 @@ void refuse_zero_cycles(const Graph& graph, const Control& control) {
 RouteGraph::RouteGraph(RowSource& whole, std::size_t sources)
     : graph_(whole.description().graph),
       scale_(power_of_ten(whole.description().decimals.value_or(0))),
-      slack_(slack_of(whole.description(), whole.control())),
+      slack_(slack_of(whole.description(), depth_of(graph_, whole.control()))),
       closed_(graph_.vertices()) {
   const Description& table = whole.description();
   const Control& control = whole.control();

@@ -8,7 +8,7 @@
 #include "analytics/compare/comparer.h"
 #include "analytics/compare/matching.h"
 #include "analytics/table_rows.h"
-#include "engine/api/metric.h"
+#include "engine/api/routes.h"
 #include "engine/api/runtime.h"
 
 namespace apsp {
@@ -30,13 +30,6 @@ struct Shared {
   std::vector<Vertex> expected;
   std::vector<Vertex> found;
 };
-
-double depth_of(const Graph& graph, const Control& control) {
-  const std::vector<long double> potentials = find_potentials(Network(graph), control);
-  if (potentials.empty()) return 0;
-  return static_cast<double>(-std::ranges::min(potentials)) /
-         power_of_ten(data_of(graph).weights.decimals.value_or(0));
-}
 
 compare::Rules rules_for(const Description& expected, const Description& found,
                          const CompareOptions& options, const Control& control) {
