@@ -38,7 +38,7 @@ ON_CPU = {
 }
 ON_GPU = {
     "Dense graphs": ["{bench}/dense_gpu"],
-    "Sparse graphs": ["{bench}/sparse_gpu {datasets}"],
+    "Sparse graphs": ["{bench}/sparse_gpu {datasets}", "{bench}/result_gpu {datasets}"],
     "The planner": ["{bench}/planner {datasets}"],
     "The whole command": ["{scripts}/command.py {apsp} {datasets} --only start"],
     "Measures": ["{scripts}/measures.py {apsp} {datasets} --device cuda --graphs Sydney"],

@@ -13,6 +13,8 @@ struct Pass {
   Folds folds;
   const DenseMatrix* out;  ///< If given, its row i receives rows[i], in its own type.
   Heartbeat heartbeat;     ///< Never empty. For the calling thread alone.
+  /// `out` is in the GPU's memory, and no figures are returned. See Runner::writes_on_device().
+  bool out_on_device = false;
 };
 
 /// A runner does its heavy work, and takes its memory, on the first pass. One that has thrown may
@@ -29,6 +31,9 @@ class Runner {
 
   /// The host memory that it has yet to take.
   virtual double reserved_bytes() const = 0;
+
+  /// Whether it takes a pass whose `out` is on the device.
+  virtual bool writes_on_device() const { return false; }
 
   /// A GPU's `transfer` and `kernels`.
   virtual Timings timings() const { return {}; }

@@ -20,4 +20,8 @@ void gather_lines(View<T> lines, View<const T> matrix, const std::uint32_t* rows
 template <class T>
 void write_rows(View<T> rows, const Panel<T>& panel, const Stream& stream);
 
+/// The row of `table` that a lane's Source names receives that lane's entries. See to_entry().
+template <class T, class Out>
+void write_entries(View<Out> table, const Panel<T>& panel, double scale, const Stream& stream);
+
 }  // namespace apsp::cuda

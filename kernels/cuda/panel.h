@@ -13,7 +13,7 @@ namespace apsp::cuda {
 template <class T>
 struct Source {
   std::uint32_t own_column;  ///< Its own vertex, which may be no column.
-  std::uint32_t tally;       ///< Where its figures go.
+  std::uint32_t tally;       ///< Where its figures go, or its row of a table.
   Wide<T> potential;
 };
 

@@ -75,6 +75,21 @@ TYPED_TEST(CudaPanel, WritesTrueRows) {
   }
 }
 
+TYPED_TEST(CudaPanel, WritesEntriesInTheRowsThatSourcesName) {
+  using Out = std::conditional_t<std::is_same_v<TypeParam, float>, float, double>;
+  const double scale = std::is_integral_v<TypeParam> ? 100 : 1;
+  const Panel<TypeParam> panel = this->make_panel(true);
+  Mirrored<Out> table(panel.lanes(), panel.columns, false);
+  write_entries(table.upload(this->stream()), panel, scale, this->stream());
+  for (std::size_t i = 0; i < panel.lanes(); ++i) {
+    for (std::size_t j = 0; j < panel.columns; ++j) {
+      const TypeParam d = this->is_own(i, j) ? 0 : this->expected(i, j);
+      table.host().row(this->tally_of(i))[j] = d == kNoPath<TypeParam> ? kNoPath<Out> : d / scale;
+    }
+  }
+  EXPECT_TRUE(table.sides_agree(this->stream()));
+}
+
 TYPED_TEST(CudaPanel, FoldsEachLane) {
   using W = Wide<TypeParam>;
   Stream& stream = this->stream();

@@ -16,6 +16,10 @@ def test_what_mypy_infers() -> None:
     assert assert_type(apsp.path(result, 0, 1), apsp.Route).path == [0, 1]
 
 
+def on_the_gpu(graph: apsp.Graph) -> None:
+    assert_type(apsp.solve(graph, on="cuda", cutoff=3), apsp.CudaResult)
+
+
 def test_the_stub_declares_what_the_extension_has() -> None:
     def compare(stub: ast.Module | ast.ClassDef, bound: object) -> None:
         nodes = [node for node in stub.body if isinstance(node, ast.FunctionDef | ast.ClassDef)]

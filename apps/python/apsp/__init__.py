@@ -9,6 +9,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from ._core import version as _version
+from ._cuda_result import CudaResult
 from ._devices import Devices, devices
 from ._errors import Error, InputError, NegativeCycleError, ResourceError
 from ._graph import Graph
@@ -29,6 +30,7 @@ from ._solve import save, solve, solve_in_place
 __version__: str = _version
 
 __all__ = [
+    "CudaResult",
     "Devices",
     "Error",
     "Graph",

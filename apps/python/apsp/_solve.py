@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, Protocol, Unpack, overload
+from typing import Any, Literal, Protocol, Unpack, overload
 
 from . import _core, _gpu
+from ._cuda_result import CudaResult
 from ._errors import InputError
 from ._job import OPTIONS, job_for, job_of
-from ._options import LIMITS, SOLVING, Limits, Options, among, checked, limits
+from ._options import LIMITS, SOLVING, Limits, Options, among, checked, limits, one_of
 from ._read import file_name, open_source
 from ._result import Result
+
+_On = Literal["cuda"]
 
 
 class _GpuArray(Protocol):
@@ -18,10 +21,12 @@ class _GpuArray(Protocol):
 
 
 @overload
-def solve(graph: _GpuArray, /, **options: Unpack[Options]) -> Any: ...
+def solve(graph: _GpuArray, /, *, on: _On | None = None, **options: Unpack[Options]) -> Any: ...
 @overload
-def solve(graph: object, /, **options: Unpack[Options]) -> Result: ...
-def solve(graph: Any, /, **options: Unpack[Options]) -> Any:
+def solve(graph: object, /, *, on: _On, **options: Unpack[Options]) -> CudaResult: ...
+@overload
+def solve(graph: object, /, *, on: None = None, **options: Unpack[Options]) -> Result: ...
+def solve(graph: Any, /, *, on: _On | None = None, **options: Unpack[Options]) -> Any:
     """The shortest distances between all vertices, along outgoing edges.
 
     `graph` is anything that read() takes, with its options, or a result, to get a part of it.
@@ -33,19 +38,25 @@ def solve(graph: Any, /, **options: Unpack[Options]) -> Any:
     dtype: by default int32, or int64 if needed, for whole weights, and else float64.
     device: "cpu" or "cuda". By default, the faster.
     method: "dense", "sparse" or "search". By default, the fastest.
+    on: "cuda" leaves the distances in the GPU's memory, as a CudaResult. They are also solved
+        there, unless device is "cpu".
 
     Integers and decimals are solved exactly, unless dtype is a float type. Negative weights are
     allowed. Raises NegativeCycleError, InputError and ResourceError.
     """
     given = checked(options, OPTIONS)
+    if on is not None:
+        one_of("on", on, _On)
     if _gpu.is_on_gpu(graph):
         return _gpu.solve(graph, given)
     opened = open_source(graph, given)
+    if isinstance(opened, Result) and on:
+        raise InputError("on= does not apply to a result; give its graph, or copy it to the GPU")
     if isinstance(opened, Result) and not among(given, SOLVING):
         opened._parts()
         return opened
     with job_of(opened, given) as (job, labelled):
-        return Result._of(job.solve(), labelled)
+        return CudaResult(job.solve_cuda(), labelled) if on else Result._of(job.solve(), labelled)
 
 
 def save(graph: Any, path: str | os.PathLike[str], /, **options: Unpack[Options]) -> None:

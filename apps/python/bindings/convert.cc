@@ -11,6 +11,12 @@ nb::dlpack::dtype dtype_of(ValueType type) {
   return with_type(type, []<class T>(T) { return nb::dtype<T>(); });
 }
 
+/// Holds a copy of `handle` for an array.
+template <class Handle>
+nb::capsule keeper(const Handle& handle) {
+  return {new Handle(handle), [](void* kept) noexcept { delete static_cast<Handle*>(kept); }};
+}
+
 }  // namespace
 
 nb::str to_str(std::string_view text) {
@@ -47,11 +53,17 @@ ValueType value_type(nb::dlpack::dtype dtype) {
 }
 
 nb::object to_numpy(const DenseMatrix& matrix) {
-  const nb::capsule owner(new DenseMatrix(matrix),
-                          [](void* kept) noexcept { delete static_cast<DenseMatrix*>(kept); });
   const auto pitch = static_cast<std::int64_t>(matrix.pitch());
-  return nb::ndarray<nb::numpy>(matrix.data(), {matrix.rows(), matrix.columns()}, owner, {pitch, 1},
-                                dtype_of(matrix.type()))
+  return nb::ndarray<nb::numpy>(matrix.data(), {matrix.rows(), matrix.columns()}, keeper(matrix),
+                                {pitch, 1}, dtype_of(matrix.type()))
+      .cast();
+}
+
+nb::object to_capsule(const CudaResult& result) {
+  const Description& table = result.description;
+  return nb::ndarray<>(result.entries.get(), {table.rows.size(), table.columns.size()},
+                       keeper(result.entries), {}, dtype_of(table.type), nb::device::cuda::value,
+                       result.card)
       .cast();
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <apsp/labels.h>
-#include <apsp/matrix.h>
+#include <apsp/solve_cuda.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -32,5 +32,8 @@ ValueType value_type(nb::dlpack::dtype dtype);
 
 /// A NumPy array that shares the matrix's entries and keeps them alive.
 nb::object to_numpy(const DenseMatrix& matrix);
+
+/// A DLPack capsule that does the same.
+nb::object to_capsule(const CudaResult& result);
 
 }  // namespace apsp::python

@@ -131,20 +131,40 @@ nb::list paths_of(Job& asked, const std::vector<VertexPair>& pairs) {
   return paths;
 }
 
+const Description& about(const Table& table) { return table.description(); }
+const Description& about(const CudaResult& table) { return table.description; }
+
+template <class Held>
+nb::class_<Held> bind_table(nb::module_& module, const char* class_name) {
+  return nb::class_<Held>(module, class_name)
+      .def("rows", [](const Held& table) { return about(table).rows; })
+      .def("columns", [](const Held& table) { return about(table).columns; })
+      .def("exact", [](const Held& table) { return about(table).decimals.has_value(); })
+      .def("device", [](const Held& table) { return to_str(name(about(table).device)); })
+      .def("method", [](const Held& table) { return to_str(name(about(table).method)); });
+}
+
 }  // namespace
 
 void bind_jobs(nb::module_& module) {
-  nb::class_<Table>(module, "Table")
+  bind_table<Table>(module, "Table")
       .def("array", [](const Table& table) { return to_numpy(table.matrix()); })
-      .def("graph", [](const Table& table) { return table.description().graph; })
-      .def("rows", [](const Table& table) { return table.description().rows; })
-      .def("columns", [](const Table& table) { return table.description().columns; })
-      .def("exact", [](const Table& table) { return table.description().decimals.has_value(); })
-      .def("device", [](const Table& table) { return to_str(name(table.description().device)); })
-      .def("method", [](const Table& table) { return to_str(name(table.description().method)); });
-  module.def("zones_meant", [](const Graph& graph, const std::string& option) {
-    return job::zones_meant(graph, option);
-  });
+      .def("graph", [](const Table& table) { return table.description().graph; });
+  bind_table<CudaResult>(module, "CudaTable")
+      .def("capsule", to_capsule)
+      .def("address",
+           [](const CudaResult& table) {
+             return reinterpret_cast<std::uintptr_t>(table.entries.get());
+           })
+      .def("card", [](const CudaResult& table) { return table.card; })
+      .def("shape",
+           [](const CudaResult& table) {
+             return std::pair(about(table).rows.size(), about(table).columns.size());
+           })
+      .def("typestr", [](const CudaResult& table) {
+        const ValueType type = about(table).type;
+        return name(type).front() + std::to_string(size_of(type));
+      });
   module.def("is_result_file", [](nb::handle path) { return job::is_saved(from_str(path)); });
   module.def("load", [](nb::handle path, const Limits& limits) {
     return call(limits, [name = from_str(path)](const Control& control) {
@@ -164,6 +184,10 @@ void bind_jobs(nb::module_& module) {
           nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::keep_alive<1, 3>())
       .def("warnings", [](const Job& asked) { return to_strs(asked.warnings); })
       .def("solve", solve_job)
+      .def("solve_cuda",
+           [](Job& asked) {
+             return asked.run([](job::Job& job) { return solve_cuda(job.graph(), job.options()); });
+           })
       .def("save", save_job)
       .def("stats", stats_of)
       .def("centrality", centrality_of)

@@ -226,6 +226,14 @@ void PanelRunner<T>::sweep(const Pass& pass, std::span<const Vertex> members, cu
     return;
   }
   compute(sources, closed, lines, stream_);
+  if (pass.out_on_device) {
+    with_type(pass.out->type(), [&]<class Out>(Out) {
+      if constexpr (kConverts<T, Out>) {
+        cuda::write_entries(view_of<Out>(*pass.out), panel, problem_.scale(), stream_);
+      }
+    });
+    return;
+  }
   reduce(pass.folds, panel);
   if (pass.out != nullptr) write(*pass.out, members, panel);
   if (visit) visit(members, rows_of(panel), stream_);
@@ -233,7 +241,7 @@ void PanelRunner<T>::sweep(const Pass& pass, std::span<const Vertex> members, cu
 
 template <class T>
 Reduction PanelRunner<T>::run_and_show(const Pass& pass, const Visit& visit) {
-  if (!prepared_) prepare(pass.out);
+  if (!prepared_) prepare(pass.out_on_device ? nullptr : pass.out);
   const Folds& folds = pass.folds;
   const std::vector<Vertex> members = order(pass.rows);
   // Half a panel leaves memory for the visitor.
@@ -267,6 +275,7 @@ Reduction PanelRunner<T>::run_and_show(const Pass& pass, const Visit& visit) {
       pacer.step(fraction(first + panel.lanes(), members.size()));
     }
   });
+  if (pass.out_on_device) return {};
   time_transfer([&] {
     totals_.rows.read(tallies.rows, stream_);
     totals_.within.read(tallies.within, stream_);

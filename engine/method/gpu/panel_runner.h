@@ -1,5 +1,5 @@
 // What the GPU's methods share: each closes a matrix once and then computes panels of lines, which
-// are reduced on the device and, if the pass wants them, sent to the host as rows.
+// are reduced on the device and, if the pass wants them, turned into rows there or on the host.
 #pragma once
 
 #include "engine/method/gpu/device_rows.h"
@@ -28,6 +28,7 @@ class PanelRunner : public Runner, public DeviceRows {
   Reduction run_and_show(const Pass& pass, const Visit& visit) override;
   std::size_t batch_rows() const final;
   double reserved_bytes() const override;
+  bool writes_on_device() const final { return true; }
   Timings timings() const override { return timings_; }
 
  protected:

@@ -17,6 +17,7 @@
 #include <apsp/result_file.h>
 #include <apsp/row_source.h>
 #include <apsp/solve.h>
+#include <apsp/solve_cuda.h>
 #include <apsp/stats.h>
 
 #include <string_view>
