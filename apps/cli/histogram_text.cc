@@ -13,12 +13,12 @@ std::string histogram_text(const Stats& stats) {
   constexpr std::size_t kMostLines = 20;
   constexpr double kLongestBar = 40;
   const pictures::Distribution bars(stats, kMostLines);
-  if (bars.shares.empty()) return {};
-  const double tallest = std::ranges::max(bars.shares);
+  if (bars.fractions.empty()) return {};
+  const double tallest = std::ranges::max(bars.fractions);
   TextTable table(">>");
-  table.add({"distance", "share"});
-  for (std::size_t bar = 0; bar < bars.shares.size(); ++bar) {
-    const double fraction = bars.shares[bar];
+  table.add({"distance", "fraction"});
+  for (std::size_t bar = 0; bar < bars.fractions.size(); ++bar) {
+    const double fraction = bars.fractions[bar];
     std::vector<std::string> cells = {bars.name(bar), pictures::percent(fraction)};
     const auto length = static_cast<std::size_t>(std::lround(kLongestBar * fraction / tallest));
     if (length > 0) cells.emplace_back(length, '#');

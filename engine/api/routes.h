@@ -1,4 +1,7 @@
-// Paths in a graph or a table, for io and apps.
+// Paths in a graph or a table, and the cycles that leave them undefined, for io and apps.
 #pragma once
 
+#include "engine/metric/potentials.h"
+#include "engine/routes/searches.h"
 #include "engine/routes/slack.h"
+#include "engine/routes/tracer.h"

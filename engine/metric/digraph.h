@@ -13,11 +13,15 @@ template <class T>
 struct Digraph {
   Lists<Vertex> heads = {};
   std::vector<T> weights = {};  ///< One for each of heads.all.
+  /// For each node, a weight that no arc into it is below. It speeds Dijkstra, and may be empty.
+  std::vector<T> lightest_in = {};
 
   static double bytes(std::size_t nodes, std::size_t arcs) {
     return static_cast<double>(nodes * sizeof(std::size_t) + arcs * (sizeof(Vertex) + sizeof(T)));
   }
-  double bytes() const { return bytes(size(), weights.size()); }
+  double bytes() const {
+    return bytes(size(), weights.size()) + static_cast<double>(lightest_in.size() * sizeof(T));
+  }
 
   std::size_t size() const { return heads.size(); }
   Arcs<T> operator()(Vertex node) const {

@@ -57,13 +57,23 @@ Digraph<T> Metric::list_arcs() const {
 
 template <class T>
 std::shared_ptr<const Digraph<T>> Metric::arcs(Way way) const {
+  const auto for_searches = [&](Digraph<T> graph) {
+    const WeightProfile& weights = data_of(graph_).weights;
+    if (weights.lightest == weights.heaviest) return graph;
+    graph.lightest_in.assign(graph.size(), kNoPath<T>);
+    for_each_index(graph.weights.size(), control_, [&](std::size_t a) {
+      T& lightest = graph.lightest_in[graph.heads.all[a]];
+      lightest = std::min(lightest, graph.weights[a]);
+    });
+    return graph;
+  };
   if (way == Way::kForward || network().is_symmetric()) {
-    return cache().get(control_, [&] { return list_arcs<T>(); });
+    return cache().get(control_, [&] { return for_searches(list_arcs<T>()); });
   }
   const auto turn = [&] {
     const auto forward = arcs<T>();
     require_memory(control_, forward->bytes(), "the reversed arcs");
-    return forward->reversed(control_);
+    return for_searches(forward->reversed(control_));
   };
   return cache().get(control_, turn, static_cast<int>(way));
 }

@@ -9,9 +9,11 @@
 #include <cstring>
 #include <map>
 #include <set>
+#include <thread>
 
-#include "analytics/paths/forward_walk.h"
 #include "engine/graph/graph_data.h"
+#include "engine/routes/searches.h"
+#include "engine/routes/tracer.h"
 #include "engine/runtime/value_type.h"
 #include "engine/table/rows.h"
 #include "support/families.h"
@@ -99,10 +101,10 @@ class Judge {
     }
     if (!rows_.contains(from)) rows_[from] = oracle_.row(from);
     const Exact shortest = rows_[from][to];
-    return std::abs(length - shortest) <= tolerance_
-               ? ""
-               : fmt::format("weighs {}, not {}", length, shortest);
+    return is_close(length, shortest) ? "" : fmt::format("weighs {}, not {}", length, shortest);
   }
+
+  bool is_close(Exact a, Exact b) const { return std::abs(a - b) <= tolerance_; }
 
  private:
   const Sample& sample_;
@@ -126,6 +128,16 @@ std::vector<Vertex> some_of(std::size_t n, std::size_t count, Random& random) {
   for (std::size_t v = 1; v < n; ++v) std::swap(list[v], list[random() % (v + 1)]);
   list.resize(count);
   return list;
+}
+
+/// For a result with all its rows and columns, in order.
+std::vector<Vertex> walk_forwards(Result& result, Vertex from, Vertex to) {
+  std::vector<Vertex> path;
+  Tracers(result.description(), 1, result.control())
+      .trace({&from, 1}, result.matrix().slice(from, 1), [&](std::size_t, Tracer& tracer) {
+        path = tracer.walk_forwards(result, to, result.matrix().rows(), [](Vertex) {});
+      });
+  return path;
 }
 
 void check_all_ways(const Sample& sample, const Graph& graph, const Options& options,
@@ -160,12 +172,13 @@ void check_all_ways(const Sample& sample, const Graph& graph, const Options& opt
     ASSERT_EQ(found[q].distance, distances[q]) << from << " to " << to;
     ASSERT_EQ(fresh[q].distance.has_value(), distances[q].has_value());
     ASSERT_TRUE(!table.decimals || fresh[q].distance == distances[q]);
-    std::optional<Path> walked;
-    if (!options.from && !options.to && !options.cutoff) {
-      walked = paths::walk_forward(result, from, to, graph.vertices());
-      ASSERT_TRUE(walked ? walked->distance == distances[q] : !table.decimals);
+    Path walked = found[q];
+    if (!options.from && !options.to && !options.cutoff && walked.distance) {
+      const std::vector<Vertex> vertices = walk_forwards(result, from, to);
+      ASSERT_TRUE(!vertices.empty() || !table.decimals);
+      if (!vertices.empty()) walked.vertices = vertices;
     }
-    for (const Path& path : {found[q], fresh[q], walked.value_or(found[q])}) {
+    for (const Path& path : {found[q], fresh[q], walked}) {
       ASSERT_EQ(judge.fault(from, to, path.vertices), path.distance ? "" : "wrong ends")
           << from << " to " << to;
     }
@@ -192,6 +205,41 @@ TEST(Paths, AreSimpleAndShortestWhateverTheGraphAndTheTable) {
     const ValueType held = sample.edges.weights.index() == 0 ? ValueType::kI64 : ValueType::kF64;
     const Graph graph = random() % 2 == 0 ? sample.graph() : as_matrix(sample, held);
     ASSERT_NO_FATAL_FAILURE(check_all_ways(sample, graph, options, random));
+  }
+}
+
+TEST(Paths, SearchedFromBothEndsAreShortestAndHaveTheRowsDistances) {
+  for (std::size_t seed = 0; seed < 270; ++seed) {
+    Random random(seed);
+    const Shape shape = kShapes[seed % kShapes.size()];
+    const auto kind =
+        static_cast<Kind>(seed / kShapes.size() % static_cast<std::size_t>(Kind::kCount));
+    SCOPED_TRACE(fmt::format("seed {}, {}, kind {}", seed, name(shape), static_cast<int>(kind)));
+    const std::size_t n = draw(random, 1, 70);
+    Sample sample = weighted_sample(shape, n, kind, random);
+    if (random() % 3 == 0) sample.traits.no_through = some_of(n, n / 5, random);
+    const Graph graph = sample.graph();
+    // Each round finds the searches as the last one left them.
+    for (int round = 0; round < 3; ++round) {
+      Options options{.device = Device::kCpu, .from = some_of(n, 1, random)};
+      if (random() % 3 == 0) options.cutoff = static_cast<double>(draw(random, -2, 12)) + 0.0123;
+      if (random() % 4 == 0) options.type = random() % 2 == 0 ? ValueType::kF32 : ValueType::kF64;
+      Result row = solve(graph, options);
+      Judge judge(sample, row.description());
+      for (const Vertex to : some_of(n, std::min<std::size_t>(n, 12), random)) {
+        const VertexPair pair(options.from->front(), to);
+        const auto routes = search_pairs(graph, {&pair, 1}, options);
+        ASSERT_TRUE(routes);
+        const auto& [distance, vertices] = routes->front();
+        const std::optional<Number> expected = row.matrix().at(0, to);
+        ASSERT_EQ(judge.fault(pair.first, to, vertices), expected ? "" : "wrong ends") << to;
+        if (expected && !row.description().decimals) {
+          ASSERT_TRUE(judge.is_close(std::get<double>(*distance), std::get<double>(*expected)));
+        } else {
+          ASSERT_EQ(distance, expected) << to;
+        }
+      }
+    }
   }
 }
 
@@ -246,7 +294,35 @@ TEST(Paths, LeaveAZeroWeightCliqueByItsOnlyHeavyArc) {
 
 TEST(Paths, TiesGoToTheTailNearestTheOrigin) {
   const Graph graph = graph_of(4, {{2, 0, 3}, {0, 1, 3}, {0, 3, 1}, {3, 1, 2}});
-  EXPECT_THAT(shortest_path(graph, 2, 1).vertices, ElementsAre(2, 0, 1));
+  Result result = solve(graph);
+  EXPECT_THAT(shortest_path(result, 2, 1).vertices, ElementsAre(2, 0, 1));
+  EXPECT_EQ(predecessors(result).row<std::int32_t>(2)[1], 0);
+}
+
+TEST(Paths, OfAGraphRefuseWhatItsRowsWould) {
+  const Graph graph = graph_of(4, {{0, 1, 5}, {1, 2, 2'000'000'000}, {2, 3, 2'000'000'000}});
+  EXPECT_EQ(shortest_path(graph, 0, 3).distance, Number(std::int64_t{4'000'000'005}));
+  EXPECT_THAT([&] { shortest_path(graph, 0, 1, {.type = ValueType::kI32}); },
+              ThrowsMessage<InputError>(HasSubstr("does not fit i32")));
+  const Graph huge =
+      Graph::from_edges(3, {{0, 1}, {1, 2}, std::vector<std::int64_t>(2, std::int64_t{1} << 62)});
+  EXPECT_THAT([&] { shortest_path(huge, 0, 2); },
+              ThrowsMessage<InputError>(HasSubstr("too large for i64")));
+}
+
+TEST(Paths, OfOneGraphMayBeAskedByManyThreads) {
+  Random random(3);
+  const Graph graph = weighted_sample(Shape::kGrid, 400, Kind::kZeros, random).graph();
+  const auto ask = [&](std::vector<std::vector<Vertex>>& paths) {
+    for (Vertex v = 0; v < 100; ++v) paths.push_back(shortest_path(graph, v, 399 - v).vertices);
+  };
+  std::array<std::vector<std::vector<Vertex>>, 3> answers;
+  {
+    const std::jthread other([&] { ask(answers[0]); });
+    ask(answers[1]);
+  }
+  ask(answers[2]);
+  EXPECT_THAT(answers, testing::Each(answers[2]));
 }
 
 TEST(Paths, AreTheSameOnAnyNumberOfThreads) {
@@ -276,12 +352,19 @@ TEST(Paths, RefuseWhatTheTableLacks) {
   EXPECT_THROW(shortest_path(graph_of(2, {{0, 1, 1}, {1, 0, -2}}), 0, 1), NegativeCycleError);
 }
 
-TEST(Paths, RefuseDistancesThatNoPathHas) {
-  Result result = solve(graph_of(4, {{0, 1, 1}, {1, 2, 1}, {2, 3, 0}, {3, 2, 0}}));
-  result.matrix().row<std::int32_t>(0)[2] = result.matrix().row<std::int32_t>(0)[3] = 9;
+template <class T>
+void expect_damage_refused(ValueType type) {
+  Result result = solve(graph_of(4, {{0, 1, 1}, {1, 2, 1}, {2, 3, 0}, {3, 2, 0}}), {.type = type});
+  result.matrix().row<T>(0)[2] = result.matrix().row<T>(0)[3] = 9;
   EXPECT_THAT([&] { shortest_path(result, 0, 3); },
               ThrowsMessage<InputError>(HasSubstr("no path in the graph")));
   EXPECT_THROW(predecessors(result), InputError);
+}
+
+TEST(Paths, RefuseDistancesThatNoPathHas) {
+  expect_damage_refused<std::int32_t>(ValueType::kI32);
+  expect_damage_refused<float>(ValueType::kF32);
+  expect_damage_refused<double>(ValueType::kF64);
 }
 
 TEST(Paths, StopWhenAsked) {
@@ -290,6 +373,8 @@ TEST(Paths, StopWhenAsked) {
   stop.request_stop();
   EXPECT_THROW(predecessors(result), Interrupted);
   EXPECT_THROW(shortest_path(result, 0, 1), Interrupted);
+  EXPECT_THROW(shortest_path(result.description().graph, 0, 1, {.control = result.control()}),
+               Interrupted);
 }
 
 }  // namespace

@@ -189,7 +189,7 @@ std::vector<std::string> FaultMap::describe(Comparison& comparison) const {
   comparison.columns = spread_of(kinds[1].clusters);
   comparison.tiles = spread_of(kinds[2].clusters);
 
-  // Clusters must each hold several mismatches, and at least twice their share.
+  // Clusters must each hold several mismatches, and at least twice as many as an even spread.
   constexpr std::uint64_t kSeveral = 3;
   const double overall =
       static_cast<double>(comparison.mismatches) / static_cast<double>(comparison.checked_pairs);

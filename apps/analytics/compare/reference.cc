@@ -14,7 +14,7 @@
 #include <boost/property_map/function_property_map.hpp>
 
 #include "engine/api/graph.h"
-#include "engine/api/metric.h"
+#include "engine/api/routes.h"
 #include "engine/api/runtime.h"
 
 namespace apsp::compare {

@@ -1,17 +1,15 @@
-// Paths between given pairs: each origin's row is read once, and its paths share one tree.
+// Paths between given pairs: each origin's row is read once, and its paths make one tree.
 #include <apsp/paths.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <atomic>
-#include <numeric>
 
-#include "analytics/paths/forward_walk.h"
 #include "analytics/paths/pairs.h"
-#include "analytics/paths/tracer.h"
 #include "analytics/paths/whole_rows.h"
 #include "analytics/table_rows.h"
 #include "engine/api/graph.h"
+#include "engine/api/routes.h"
 #include "engine/api/runtime.h"
 #include "io/result/saved_result.h"
 #include "io/text.h"
@@ -34,36 +32,28 @@ void check_ends(const Graph& graph, std::span<const VertexPair> pairs, Vertex Ve
 class Queries {
  public:
   Queries(const Description& table, std::span<const VertexPair> pairs)
-      : pairs_(pairs),
-        column_(places_of(table.columns, table.graph.vertices())),
-        order_(pairs.size()) {
+      : pairs_(pairs), column_(places_of(table.columns, table.graph.vertices())) {
     const std::vector<Vertex> row = places_of(table.rows, table.graph.vertices());
-    std::iota(order_.begin(), order_.end(), 0);
-    std::ranges::stable_sort(order_, {}, [&](std::size_t q) { return row[pairs[q].first]; });
-    for (std::size_t k = 0; k < order_.size(); ++k) {
-      const Vertex next = row[pairs[order_[k]].first];
-      if (!rows_.empty() && rows_.back() == next) continue;
-      rows_.push_back(next);
-      first_.push_back(k);
+    by_row_ = counting_sort<std::size_t>(table.rows.size(), [&](auto emit) {
+      for (std::size_t q = 0; q < pairs.size(); ++q) emit(row[pairs[q].first], q);
+    });
+    for (Vertex i = 0; i < by_row_.size(); ++i) {
+      if (!by_row_[i].empty()) rows_.push_back(i);
     }
-    first_.push_back(order_.size());
   }
 
   std::span<const Vertex> rows() const { return rows_; }
 
   /// The indices of the pairs that start from rows()[k].
-  std::span<const std::size_t> of_row(std::size_t k) const {
-    return std::span(order_).subspan(first_[k], first_[k + 1] - first_[k]);
-  }
+  std::span<const std::size_t> of_row(std::size_t k) const { return by_row_[rows_[k]]; }
 
   Vertex column(std::size_t q) const { return column_[pairs_[q].second]; }
 
  private:
   std::span<const VertexPair> pairs_;
   std::vector<Vertex> column_;
-  std::vector<std::size_t> order_;
+  Lists<std::size_t> by_row_;
   std::vector<Vertex> rows_;
-  std::vector<std::size_t> first_;
 };
 
 /// The paths' lengths are not known in advance, so their memory is checked as they grow.
@@ -93,9 +83,12 @@ std::vector<Vertex> path_in(std::span<const Vertex> tree, Vertex to, PathMemory&
   return path;
 }
 
-std::vector<Path> trace(RowSource& whole, std::span<const VertexPair> pairs) {
+/// `try_first`, if given, is called on this thread, and returns a path's vertices or none.
+std::vector<Path> trace(
+    RowSource& whole, std::span<const VertexPair> pairs,
+    const std::function<std::vector<Vertex>(Tracer&, Vertex to)>& try_first = {}) {
   const Queries queries(whole.description(), pairs);
-  Tracers tracers(whole.description(), pairs.size(), whole.control());
+  Tracers tracers(whole.description(), try_first ? 1 : pairs.size(), whole.control());
   PathMemory memory(whole.control());
   std::vector<Path> found(pairs.size());
   visit_rows(whole, queries.rows(), "paths", [&](std::size_t first, const DenseMatrix& block) {
@@ -104,6 +97,8 @@ std::vector<Path> trace(RowSource& whole, std::span<const VertexPair> pairs) {
                     for (const std::size_t q : queries.of_row(first + i)) {
                       found[q].distance = block.at(i, queries.column(q));
                       if (!found[q].distance) continue;
+                      if (try_first) found[q].vertices = try_first(tracer, pairs[q].second);
+                      if (!found[q].vertices.empty()) continue;
                       tracer.reach(pairs[q].second);
                       found[q].vertices = path_in(tracer.tree(), pairs[q].second, memory);
                     }
@@ -133,14 +128,14 @@ void take_distances(RowSource& source, std::span<const VertexPair> pairs, std::s
 std::vector<Path> trace_on_disk(SavedResult& saved, std::span<const VertexPair> pairs) {
   constexpr std::size_t kRowsPerWalk = 512;
   const std::size_t n = saved.description().graph.vertices();
-  std::vector<Path> found;
-  for (std::size_t q = 0; q < pairs.size() && pairs.size() * kRowsPerWalk <= n; ++q) {
-    std::optional<Path> path =
-        walk_forward(saved, pairs[q].first, pairs[q].second, n / 4 / pairs.size());
-    if (!path) break;
-    found.push_back(*std::move(path));
-  }
-  if (found.size() < pairs.size()) found = trace(saved, pairs);
+  // This fetches a row in one read, where a page fault would fetch its neighbours too.
+  const auto fetch = [&](Vertex tail) { check_weights(saved, {&tail, 1}); };
+  const auto by_rows = [&](Tracer& tracer, Vertex to) {
+    return tracer.walk_forwards(saved, to, n / 4 / pairs.size(), fetch);
+  };
+  const bool few = pairs.size() * kRowsPerWalk <= n;
+  if (few) std::ranges::for_each(origins_of(pairs), fetch);
+  std::vector<Path> found = few ? trace(saved, pairs, by_rows) : trace(saved, pairs);
 
   // A path whose own weights are intact is right, whatever has happened to the others.
   std::vector<bool> listed(n);
@@ -212,6 +207,11 @@ std::vector<Path> shortest_paths(const Graph& graph, std::span<const VertexPair>
   Options narrowed = options;
   narrowed.from = paths::origins_of(pairs);
   narrowed.to.reset();
+  if (std::optional<std::vector<Route>> routes = search_pairs(graph, pairs, narrowed)) {
+    std::vector<Path> found;
+    for (Route& route : *routes) found.push_back({route.distance, std::move(route.vertices)});
+    return found;
+  }
   Solver solver(graph, narrowed);
   return shortest_paths(solver, pairs);
 }

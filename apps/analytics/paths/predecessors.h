@@ -3,7 +3,7 @@
 
 #include <apsp/solve.h>
 
-#include "analytics/paths/tracer.h"
+#include "engine/api/routes.h"
 #include "io/output/block_writer.h"
 
 namespace apsp::paths {

@@ -26,11 +26,12 @@ Solver solve_whole_rows(RowSource& source, std::vector<Vertex> origins) {
   if (const auto* saved = dynamic_cast<const SavedResult*>(&source)) {
     check_weights(*saved, first_rows(table.graph.vertices()));
   }
+  Options options = same_question(table, source.control());
   // A result from a GPU may be read where there is none.
-  Options options{.device = table.device == Device::kCpu ? Device::kCpu : Device::kAuto,
-                  .from = std::move(origins),
-                  .control = source.control()};
-  if (!table.decimals) options.type = table.type == ValueType::kF32 ? table.type : ValueType::kF64;
+  options.device = table.device == Device::kCpu ? Device::kCpu : Device::kAuto;
+  options.from = std::move(origins);
+  options.to.reset();
+  options.cutoff.reset();
   if (table.cutoff && !has_negative_weight(table.graph)) {
     options.cutoff = std::max(0.0, number_as<double>(*table.cutoff) * kRoomForRounding);
   }

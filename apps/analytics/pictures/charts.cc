@@ -113,7 +113,7 @@ Html legend(const Heatmap& heatmap, bool averaged) {
 }
 
 /// Each stretch names the vertex with most arcs in its middle third, and is shifted so that the
-/// name stands at that vertex's own line.
+/// name stands at that vertex's own row.
 Html axis(std::span<const Vertex> order, const Graph& graph, const Control& control) {
   std::vector<std::size_t> degrees(order.size());
   read_tails<bool>(graph, order, control,
@@ -186,7 +186,7 @@ Html distribution_chart(const Stats& stats) {
   const auto wanted =
       static_cast<std::size_t>(2 * std::sqrt(static_cast<double>(stats.reachable_pairs)));
   const Distribution bars(stats, std::clamp(wanted, kFewestBars, kMostBars));
-  const double tallest = std::ranges::max(bars.shares);
+  const double tallest = std::ranges::max(bars.fractions);
   const double rise = round_step(tallest, 5);
   const double levels = std::ceil(tallest / rise - 1e-9);
   Html plot;
@@ -194,21 +194,21 @@ Html distribution_chart(const Stats& stats) {
     plot.add(R"(<span style="bottom:{}%"><b>{}%</b></span>)",
              {100 * level / levels, figure(100 * level * rise)});
   }
-  for (std::size_t bar = 0; bar < bars.shares.size(); ++bar) {
-    const double share = bars.shares[bar];
+  for (std::size_t bar = 0; bar < bars.fractions.size(); ++bar) {
+    const double height = bars.fractions[bar];
     plot.add(
         R"(<i style="height:{}%;min-height:{}px" title="{}: {}"></i>)",
-        {100 * share / (levels * rise), share > 0 ? "1" : "0", bars.name(bar), percent(share)});
+        {100 * height / (levels * rise), height > 0 ? "1" : "0", bars.name(bar), percent(height)});
   }
   // A single value is named under the middle of its bar, and a range at its edges.
   const double inset = bars.single_values ? 0.5 : 0;
   const double low = bars.edge(0);
-  const double high = bars.edge(bars.shares.size());
+  const double high = bars.edge(bars.fractions.size());
   const double step = std::max(bars.step, round_step(high - low, room_for_ticks(low, high, 96)));
   return Html::of(
       R"(<figure><div class="histogram" role="img" aria-label="Share of pairs by distance">)"
       R"(<div class="bars">{}</div>{}</div>)"
-      "<figcaption>The share of the {} with a path, by distance{}.</figcaption></figure>",
+      "<figcaption>The fraction of the {} with a path, by distance{}.</figcaption></figure>",
       {plot, ticks(low, high - inset, step, low - inset, high - inset),
        count(stats.reachable_pairs, "pair", "pairs"),
        bars.single_values ? "" : " in steps of " + figure(bars.step)});

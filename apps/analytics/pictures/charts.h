@@ -24,7 +24,7 @@ std::string table_size(const Description& table);
 /// With an ordinary rounding only where the table is not exact.
 std::string distance_text(const Description& table, const Number& distance);
 
-/// Bars of the share of pairs at each distance. Some pair must have a path.
+/// Bars of the fraction of pairs at each distance. Some pair must have a path.
 Html distribution_chart(const Stats& stats);
 
 /// With labelled axes and a legend. It must have a row and a column.

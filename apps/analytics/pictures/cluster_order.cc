@@ -4,7 +4,6 @@
 #include "analytics/pictures/cluster_order.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "analytics/pictures/tail_tasks.h"
 #include "engine/api/graph.h"
@@ -27,15 +26,11 @@ struct Tie {
 
 /// An undirected graph of clusters.
 struct Level {
-  std::vector<std::size_t> first = {0};
-  std::vector<Tie> ties;
+  Lists<Tie> ties;
   std::vector<Vertex> sizes;    ///< In vertices.
   std::vector<double> volumes;  ///< The strength of all ties of those vertices.
 
   std::size_t count() const { return sizes.size(); }
-  std::span<const Tie> operator[](std::size_t v) const {
-    return {ties.data() + first[v], ties.data() + first[v + 1]};
-  }
 };
 
 struct NearArc {
@@ -91,22 +86,18 @@ Level finest_level(const Graph& graph, const Control& control) {
   const std::size_t n = graph.vertices();
   const std::vector<NearArc> arcs = nearest_arcs(graph, control);
   const double typical = typical_length(arcs);
-  Level level{std::vector<std::size_t>(n + 2), std::vector<Tie>(2 * arcs.size()),
-              std::vector<Vertex>(n, 1), std::vector<double>(n)};
-  for_each_index(arcs.size(), control, [&](std::size_t a) {
-    ++level.first[arcs[a].tail + 2];
-    ++level.first[arcs[a].head + 2];
+  Level level{{}, std::vector<Vertex>(n, 1), std::vector<double>(n)};
+  level.ties = counting_sort<Tie>(n, [&](auto emit) {
+    for_each_index(arcs.size(), control, [&](std::size_t a) {
+      const auto [length, tail, head] = arcs[a];
+      const auto strength = static_cast<float>(1 / (0.25 + std::min(length / typical, 1e12)));
+      emit(tail, Tie{head, strength});
+      emit(head, Tie{tail, strength});
+    });
   });
-  std::partial_sum(level.first.begin(), level.first.end(), level.first.begin());
-  for_each_index(arcs.size(), control, [&](std::size_t a) {
-    const auto [length, tail, head] = arcs[a];
-    const auto strength = static_cast<float>(1 / (0.25 + std::min(length / typical, 1e12)));
-    level.ties[level.first[tail + 1]++] = {head, strength};
-    level.ties[level.first[head + 1]++] = {tail, strength};
-    level.volumes[tail] += strength;
-    level.volumes[head] += strength;
+  for_each_index(n, control, [&](Vertex v) {
+    for (const Tie& tie : level.ties[v]) level.volumes[v] += tie.strength;
   });
-  level.first.pop_back();
   return level;
 }
 
@@ -143,7 +134,7 @@ std::vector<bool> waiting_vertices(const Level& level, const Control& control) {
   std::vector<Vertex> closest = first_rows(level.count());
   std::vector<double> closeness(level.count());
   for_each_index(level.count(), control, [&](Vertex v) {
-    for (const Tie& tie : level[v]) {
+    for (const Tie& tie : level.ties[v]) {
       const double value = tie.strength / (level.volumes[v] * level.volumes[tie.other]);
       if (value <= closeness[v]) continue;
       closeness[v] = value;
@@ -164,7 +155,7 @@ Components merge_neighbours(const Level& level, const Control& control) {
   TieSums sums(level.count());
   for_each_index(level.count(), control, [&](Vertex v) {
     if (leads[v]) return;
-    for (const Tie& tie : level[v]) sums.add(leader[tie.other], tie.strength);
+    for (const Tie& tie : level.ties[v]) sums.add(leader[tie.other], tie.strength);
     double best = 0;
     sums.drain([&](const Tie& tie) {
       if (const double pull = tie.strength / volumes[tie.other]; pull > best) {
@@ -186,7 +177,7 @@ Components merge_neighbours(const Level& level, const Control& control) {
 Level contract(const Level& fine, const Components& clusters, const Groups& members,
                const Control& control) {
   Level coarse;
-  coarse.ties.reserve(fine.ties.size());
+  coarse.ties.all.reserve(fine.ties.all.size());
   coarse.sizes.resize(clusters.count);
   coarse.volumes.resize(clusters.count);
   TieSums sums(clusters.count);
@@ -194,20 +185,20 @@ Level contract(const Level& fine, const Components& clusters, const Groups& memb
     for (const Vertex v : members[c]) {
       coarse.sizes[c] += fine.sizes[v];
       coarse.volumes[c] += fine.volumes[v];
-      for (const Tie& tie : fine[v]) {
+      for (const Tie& tie : fine.ties[v]) {
         if (clusters.of[tie.other] != c) sums.add(clusters.of[tie.other], tie.strength);
       }
     }
-    sums.drain([&](const Tie& tie) { coarse.ties.push_back(tie); });
-    coarse.first.push_back(coarse.ties.size());
+    sums.drain([&](const Tie& tie) { coarse.ties.all.push_back(tie); });
+    coarse.ties.close();
   });
   return coarse;
 }
 
-/// Fills the line from the left. A cluster's next place goes to the member whose ties lean most to
+/// Fills the order from the left. A cluster's next place goes to the member whose ties lean most to
 /// the left, or else to the one with the fewest, which is at an end of the cluster.
 std::vector<Vertex> open_clusters(const Level& level, const Components& clusters,
-                                  const Groups& members, std::span<const Vertex> line,
+                                  const Groups& members, std::span<const Vertex> coarse,
                                   const Control& control) {
   std::vector<Vertex> order;
   order.reserve(level.count());
@@ -215,15 +206,15 @@ std::vector<Vertex> open_clusters(const Level& level, const Components& clusters
   const auto lean = [&](Vertex v) {
     double leftwards = 0;
     double all = 0;
-    for (const Tie& tie : level[v]) {
+    for (const Tie& tie : level.ties[v]) {
       const bool inside = clusters.of[tie.other] == clusters.of[v];
       leftwards += placed[tie.other] ? tie.strength : inside ? 0 : -tie.strength;
       all += tie.strength;
     }
-    return std::pair(leftwards / all, -std::ssize(level[v]));
+    return std::pair(leftwards / all, -std::ssize(level.ties[v]));
   };
-  for_each_index(line.size(), control, [&](std::size_t c) {
-    const auto own = members[line[c]];
+  for_each_index(coarse.size(), control, [&](std::size_t c) {
+    const auto own = members[coarse[c]];
     order.insert(order.end(), own.begin(), own.end());
     for (auto rest = std::span(order).last(own.size()); !rest.empty(); rest = rest.subspan(1)) {
       // Choosing costs the candidates' ties each time, so the members of a crowd keep their order.
@@ -244,7 +235,7 @@ std::vector<Vertex> open_clusters(const Level& level, const Components& clusters
 
 /// A level about halves every component, so the recursion is shallow.
 std::vector<Vertex> arrange(const Level& level, const Control& control) {
-  if (level.ties.empty()) return first_rows(level.count());
+  if (level.ties.all.empty()) return first_rows(level.count());
   const Components clusters = merge_neighbours(level, control);
   const Groups members = members_of(clusters.of, clusters.count);
   const std::vector<Vertex> coarse = arrange(contract(level, clusters, members, control), control);

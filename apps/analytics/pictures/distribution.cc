@@ -35,9 +35,9 @@ Distribution::Distribution(const Stats& stats, std::size_t most_bars) {
   // 0.3 / 0.1 falls just short of 3.
   const auto bar_of = [&](double value) { return std::floor(value / step + 1e-9); };
   first = bar_of(low);
-  shares.resize(static_cast<std::size_t>(bar_of(high) - first) + 1);
+  fractions.resize(static_cast<std::size_t>(bar_of(high) - first) + 1);
   for (const DistanceCount& bin : stats.histogram) {
-    shares[static_cast<std::size_t>(bar_of(distance(bin)) - first)] +=
+    fractions[static_cast<std::size_t>(bar_of(distance(bin)) - first)] +=
         static_cast<double>(bin.pairs) / static_cast<double>(stats.reachable_pairs);
   }
 }

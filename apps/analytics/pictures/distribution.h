@@ -11,8 +11,8 @@ double round_step(double range, double parts);
 struct Distribution {
   double step = 1;
   double first = 0;  ///< Bar i holds the distances from (first + i) * step up to the next bar's.
-  bool single_values = false;  ///< Whether each bar holds just the distance that it starts at.
-  std::vector<double> shares;  ///< Of the pairs that have a path. Empty if there are none.
+  bool single_values = false;     ///< Whether each bar holds just the distance that it starts at.
+  std::vector<double> fractions;  ///< Of the pairs that have a path. Empty if there are none.
 
   Distribution(const Stats& stats, std::size_t most_bars);
 

@@ -1,11 +1,11 @@
 #include "analytics/pictures/suspects.h"
 
 #include <algorithm>
-#include <queue>
 
 #include "analytics/pictures/tail_tasks.h"
 #include "analytics/table_rows.h"
 #include "engine/api/graph.h"
+#include "engine/api/routes.h"
 #include "engine/api/runtime.h"
 #include "engine/api/table.h"
 
@@ -77,77 +77,24 @@ void find_fenced_pockets(const Graph& graph, const Control& control, Suspects& s
   std::vector<bool> open(graph.vertices());
   for (const Vertex v : strong_components(graph).largest()) open[v] = true;
   for (const Vertex zone : graph.traits().no_through) open[zone] = false;
-  std::vector<std::size_t> first = {0};
-  std::vector<Vertex> heads;
-  heads.reserve(data_of(graph).arcs);
+  Lists<Vertex> heads;
+  heads.all.reserve(data_of(graph).arcs);
   ArcReader<double> read(graph);
   for_each_index(graph.vertices(), control, [&](Vertex tail) {
-    if (open[tail]) std::ranges::copy(read(tail).heads, std::back_inserter(heads));
-    first.push_back(heads.size());
+    if (open[tail]) std::ranges::copy(read.heads(tail), std::back_inserter(heads.all));
+    heads.close();
   });
   if (std::ranges::count(open, true) < 2) return;
-  for_each_component(strong_components(first, heads), [&](Vertex, auto vertices, bool is_main) {
-    if (!is_main && open[vertices.front()]) add_pocket(suspects.fenced, vertices);
-  });
+  for_each_component(strong_components(heads.first, heads.all),
+                     [&](Vertex, auto vertices, bool is_main) {
+                       if (!is_main && open[vertices.front()])
+                         add_pocket(suspects.fenced, vertices);
+                     });
 }
 
-/// Sums of decimals are taken in doubles, which must not lose a tie.
-bool is_far_shorter(double way_round, double length) {
-  return way_round * (kDetourFactor - 1e-11) <= length;
-}
-
-/// Dijkstra's algorithm, for searches so short that they must not touch the whole graph.
-class DetourSearch {
- public:
-  explicit DetourSearch(const Graph& graph)
-      : read_(graph), distances_(graph.vertices(), kNoPath<double>), closed_(graph.vertices()) {
-    for (const Vertex zone : graph.traits().no_through) closed_[zone] = true;
-  }
-
-  std::size_t scans() const { return scans_; }
-
-  /// Sets the way round of each of a tail's edges that has a short enough one.
-  void run(std::span<LongEdge> edges) {
-    std::ranges::stable_sort(edges, std::greater(), &LongEdge::length);
-    const Vertex source = edges.front().tail;
-    Queue queue;
-    reach(source, 0, queue);
-    // The longest edge whose head is not settled yet says how far there is to go.
-    for (auto open = edges.begin(); !queue.empty();) {
-      const auto [distance, v] = queue.top();
-      queue.pop();
-      while (open != edges.end() && distances_[open->head] <= distance) ++open;
-      if (open == edges.end() || !is_far_shorter(distance, open->length)) break;
-      if (distance > distances_[v] || (closed_[v] && v != source)) continue;
-      const Arcs<double> arcs = read_(v);
-      scans_ += arcs.size();
-      for (std::size_t a = 0; a < arcs.size(); ++a) {
-        const double further = distance + arcs.weights[a];
-        if (is_far_shorter(further, open->length)) reach(arcs.heads[a], further, queue);
-      }
-    }
-    for (LongEdge& edge : edges) edge.way_round = distances_[edge.head];
-    for (const Vertex v : reached_) distances_[v] = kNoPath<double>;
-    reached_.clear();
-  }
-
- private:
-  using Entry = std::pair<double, Vertex>;
-  using Queue = std::priority_queue<Entry, std::vector<Entry>, std::greater<>>;
-
-  void reach(Vertex v, double distance, Queue& queue) {
-    if (distance >= distances_[v]) return;
-    if (distances_[v] == kNoPath<double>) reached_.push_back(v);
-    distances_[v] = distance;
-    queue.emplace(distance, v);
-  }
-
-  ArcReader<double> read_;
-  std::vector<double> distances_;
-  std::vector<bool> closed_;
-  std::vector<Vertex> reached_;
-  std::size_t scans_ = 0;
-};
+/// The longest way round that makes an edge suspect. Sums of decimals are taken in doubles, which
+/// must not lose a tie.
+double far_shorter_than(double length) { return length / (kDetourFactor - 1e-11); }
 
 /// The lightest arc out of and into each vertex. A way round starts and ends with no less.
 struct Lightest {
@@ -171,7 +118,7 @@ Lightest lightest_arcs(const Graph& graph, const Control& control) {
 }
 
 bool is_suspect(const LongEdge& edge, bool directed) {
-  return is_far_shorter(edge.way_round, edge.length) && edge.length > 0 &&
+  return edge.way_round <= far_shorter_than(edge.length) && edge.length > 0 &&
          (directed || edge.tail < edge.head);
 }
 
@@ -202,21 +149,21 @@ LongEdges long_edges_by_search(const Graph& graph, const Control& control) {
   std::ranges::sort(tails, std::greater());
 
   LongEdges found;
-  DetourSearch search(graph);
-  std::vector<LongEdge> edges;
+  std::optional<NearSearch> search;
+  if (!tails.empty() && fits_in_memory(control, NearSearch::bytes(graph)))
+    search.emplace(graph, control);
   for (const auto& [longest, tail] : tails) {
-    if (search.scans() > kScansPerArc * data_of(graph).arcs + kFreeScans) {
+    if (!search || search->scanned_arcs() > kScansPerArc * data_of(graph).arcs + kFreeScans) {
       found.unchecked = longest;
       break;
     }
-    edges.clear();
-    for_each_candidate(tail, [&](const LongEdge& edge) { edges.push_back(edge); });
-    search.run(edges);
-    for (const LongEdge& edge : edges) {
-      if (!is_suspect(edge, graph.directed())) continue;
+    search->start(tail, far_shorter_than(longest));
+    for_each_candidate(tail, [&](LongEdge edge) {
+      edge.way_round = search->distance(edge.head, far_shorter_than(edge.length));
+      if (!is_suspect(edge, graph.directed())) return;
       ++found.count;
       keep_if_worst(found, edge);
-    }
+    });
   }
   return found;
 }

@@ -60,10 +60,10 @@ std::string count(std::uint64_t value, std::string_view one, std::string_view ma
   return fmt::format("{} {}", count(value), value == 1 ? one : many);
 }
 
-std::string percent(double share) {
-  if (share <= 0 || share >= 1) return share <= 0 ? "0%" : "100%";
-  if (share < 0.001 || share > 0.999) return share < 0.001 ? "<0.1%" : ">99.9%";
-  return fmt::format("{:.1f}%", 100 * share);
+std::string percent(double part) {
+  if (part <= 0 || part >= 1) return part <= 0 ? "0%" : "100%";
+  if (part < 0.001 || part > 0.999) return part < 0.001 ? "<0.1%" : ">99.9%";
+  return fmt::format("{:.1f}%", 100 * part);
 }
 
 }  // namespace apsp::pictures

@@ -25,6 +25,6 @@ std::string count(std::uint64_t value);
 std::string count(std::uint64_t value, std::string_view one, std::string_view many);
 
 /// Such as "12.5%". Only all is "100%", and only nothing "0%".
-std::string percent(double share);
+std::string percent(double part);
 
 }  // namespace apsp::pictures

@@ -2,18 +2,26 @@
 // path nearly always ends in a light arc, so the rest is seldom looked at.
 #pragma once
 
-#include <apsp/options.h>
-
 #include <algorithm>
-#include <span>
 
-#include "analytics/paths/entries.h"
-#include "engine/api/graph.h"
+#include "engine/graph/graph_data.h"
+#include "engine/runtime/decimals.h"
+#include "engine/runtime/lists.h"
+#include "kernels/length.h"
 
-namespace apsp::paths {
+namespace apsp {
 
-/// Leaves out self-loops and the arcs from vertices that routes may not cross. W is as in
-/// ArcReader. Threads may share it.
+/// With W = int64_t, `entry` times `scale`, which is 10^decimals; with W = double, `entry` itself.
+template <class W, class T>
+W to_length(T entry, double scale) {
+  if (entry == kNoPath<T>) return kNoPath<W>;
+  if constexpr (std::is_integral_v<W> && std::is_floating_point_v<T>) {
+    if (scale != 1) return scaled(entry, scale);
+  }
+  return static_cast<W>(entry);
+}
+
+/// Leaves out the arcs from vertices that routes may not cross. W is as in ArcReader.
 template <class W>
 class IncomingArcs {
  public:
@@ -23,8 +31,13 @@ class IncomingArcs {
     Vertex head;
   };
 
-  /// About `walks` paths will be traced. If they are few, a matrix is not read here at all.
-  IncomingArcs(const Graph& graph, std::size_t walks, const Control& control);
+  /// Kept with the graph. About `walks` paths will be traced; for a few, a matrix is not read here.
+  static std::shared_ptr<const IncomingArcs> of(const Graph& graph, std::size_t walks,
+                                                const Control& control);
+
+  double bytes() const { return arcs_.bytes(); }
+
+  bool is_closed(Vertex tail) const { return closed_[tail]; }
 
   /// No arc of the graph is lighter.
   W least_weight() const { return least_weight_; }
@@ -32,26 +45,21 @@ class IncomingArcs {
   /// In the order to try them. If they are all the arcs, the heaviest comes first, so that a tie
   /// goes to the tail nearest the origin, as in Dijkstra's algorithm. Otherwise the likeliest does.
   std::span<const Arc> lightest(Vertex head) const {
-    return {arcs_.data() + first_[head], std::min(first_[head + 1] - first_[head], kLightest)};
+    return arcs_[head].first(std::min(arcs_[head].size(), kLightest));
   }
 
   /// Every head's lightest arcs and perhaps its others, or none if there are many to a head.
   std::span<const Arc> all_if_few() const {
-    const std::size_t count = first_[closed_.size()];
-    return {arcs_.data(), count <= 2 * kLightest * closed_.size() ? count : 0};
-  }
-
-  bool has_more(Vertex head) const {
-    return !listed_ || first_[head + 1] - first_[head] >= kLightest;
+    return {arcs_.all.data(),
+            arcs_.all.size() <= 2 * kLightest * arcs_.size() ? arcs_.all.size() : 0};
   }
 
   /// Calls visit(arc), until it returns true, for at least the other arcs with wanted(tail).
   template <class Wanted, class Visit>
   void visit_rest(Vertex head, Wanted wanted, Visit visit) const {
+    if (listed_ && arcs_[head].size() < kLightest) return;
     if (matrix_ == nullptr) {
-      for (std::size_t a = first_[head] + kLightest; a < first_[head + 1]; ++a) {
-        if (visit(arcs_[a])) return;
-      }
+      std::ranges::find_if(arcs_[head].subspan(kLightest), visit);
       return;
     }
     // Each entry of a column lies on another page, so those that cannot matter are not touched.
@@ -66,9 +74,8 @@ class IncomingArcs {
   /// With random weights, the k-th lightest arc ends a shortest path with a chance near n / e^k.
   static constexpr std::size_t kLightest = 32;
 
-  void list_all(const Graph& graph, const Control& control);
-  void list_lightest(const Control& control);
-  void order_lightest(Vertex head);
+  IncomingArcs(const Graph& graph, bool listed, const Control& control);
+  std::vector<Arc> lightest_in_matrix(const Control& control) const;
   W matrix_weight(Vertex tail, Vertex head) const;
 
   const DenseMatrix* matrix_;
@@ -76,8 +83,7 @@ class IncomingArcs {
   double scale_;
   W least_weight_;
   std::vector<bool> closed_;
-  std::vector<std::size_t> first_;
-  std::vector<Arc> arcs_;
+  Lists<Arc> arcs_;
 };
 
-}  // namespace apsp::paths
+}  // namespace apsp
