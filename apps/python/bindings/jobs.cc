@@ -165,6 +165,9 @@ void bind_jobs(nb::module_& module) {
         const ValueType type = about(table).type;
         return name(type).front() + std::to_string(size_of(type));
       });
+  module.def("zones_meant", [](const Graph& graph, const std::string& option) {
+    return job::zones_meant(graph, option);
+  });
   module.def("is_result_file", [](nb::handle path) { return job::is_saved(from_str(path)); });
   module.def("load", [](nb::handle path, const Limits& limits) {
     return call(limits, [name = from_str(path)](const Control& control) {
