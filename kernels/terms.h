@@ -35,9 +35,9 @@ struct AmountWithin {
     return distance <= radius ? amount : 0;
   }
   double rescale(double scale) {
-    // The product may fall just short of the integer that a decimal radius stands for.
+    // The product may round to either side of an integer, so the decimal itself is compared.
     const double nearest = std::round(radius * scale);
-    radius = nearest / scale <= radius && scale != 1 ? nearest : radius * scale;
+    if (scale != 1) radius = nearest / scale <= radius ? nearest : nearest - 1;
     return 1;
   }
   auto operator<=>(const AmountWithin&) const = default;

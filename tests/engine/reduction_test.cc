@@ -214,6 +214,17 @@ TEST(Tallier, TakesLevelsAsItTakesTheirEntries) {
   EXPECT_TRUE(found.histogram == expected.histogram);
 }
 
+TEST(Terms, ARadiusTakesTheDecimalsUpToIt) {
+  for (int hundredths = -999; hundredths < 999; ++hundredths) {
+    AmountWithin at{hundredths / 100.0};
+    AmountWithin below{std::nextafter(at.radius, -100)};
+    at.rescale(100);
+    below.rescale(100);
+    ASSERT_EQ(at.radius, hundredths);
+    ASSERT_EQ(below.radius, hundredths - 1);
+  }
+}
+
 TEST(Bins, HoldEachSmallIntegerAloneAndOthersWithinAThousandth) {
   const Bins bins{.first_key = Bins::key(1), .zero = 70'000};
   for (int d = -2048; d <= 2048; ++d) ASSERT_EQ(bins.edge(bins.of(d)), d);
