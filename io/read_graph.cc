@@ -7,7 +7,7 @@
 #include "engine/api/graph.h"
 #include "engine/api/runtime.h"
 #include "io/formats/formats.h"
-#include "io/formats/input.h"
+#include "io/formats/kept_columns.h"
 #include "io/label_list.h"
 
 namespace apsp {
@@ -32,6 +32,10 @@ Graph read_format(Input& input) {
           "the {} format has no columns to choose; drop --source, --target and --weight, or pass "
           "--format edges",
           reader.name));
+    }
+    const auto named = [](const std::string& column) { return column != kAllColumns; };
+    if (!reader.has_columns && std::ranges::any_of(options.keep_columns, named)) {
+      input.bytes.fail(fmt::format("the {} format has no columns to keep", reader.name));
     }
     return reader.read(input);
   } catch (const InputError&) {
@@ -86,7 +90,7 @@ Graph keep_largest_component(Graph graph, const Control& control) {
   const std::size_t before = graph.vertices();
   require_memory(control, kSearchBytesPerVertex * before, "the search for components");
   const std::vector<Vertex> kept = strong_components(graph, control).largest();
-  if (kept.size() < before) graph = induced_subgraph(graph, kept, control);
+  if (kept.size() < before) graph = induced_subgraph(std::move(graph), kept, control);
   GraphTraits traits = graph.traits();
   traits.reading.notes.push_back(
       fmt::format("kept the largest strong component: {} of {} vertices", kept.size(), before));

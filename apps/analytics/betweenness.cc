@@ -56,24 +56,6 @@ std::vector<double> vertex_loads(const Description& table, const Loads& loads,
   return sums;
 }
 
-template <class W>
-Edges raised_edges(const Graph& graph, W least) {
-  Edges edges;
-  std::vector<W> weights;
-  ArcReader<W> read(graph);
-  for (Vertex tail = 0; tail < graph.vertices(); ++tail) {
-    const Arcs<W> arcs = read(tail);
-    for (std::size_t a = 0; a < arcs.size(); ++a) {
-      if (!graph.directed() && arcs.heads[a] < tail) continue;
-      edges.tails.push_back(tail);
-      edges.heads.push_back(arcs.heads[a]);
-      weights.push_back(std::max(arcs.weights[a], least));
-    }
-  }
-  edges.weights = std::move(weights);
-  return edges;
-}
-
 }  // namespace
 
 std::vector<Vertex> drawn_rows(std::size_t count, const CentralityOptions& options) {
@@ -125,11 +107,7 @@ Graph with_min_weight(const Graph& graph, Number least) {
   if (number_as<long double>(weights.lightest) >= number_as<long double>(least)) return graph;
   GraphTraits traits = graph.traits();
   traits.reading.notes.push_back(fmt::format("weights below {} raised to it", to_string(least)));
-  const bool integers = weights.decimals == 0 && floor == std::floor(floor) && floor < 0x1p63;
-  return Graph::from_edges(
-      graph.vertices(),
-      integers ? raised_edges(graph, number_as<std::int64_t>(least)) : raised_edges(graph, floor),
-      std::move(traits));
+  return raised(graph, least, std::move(traits));
 }
 
 }  // namespace apsp

@@ -3,17 +3,19 @@
 // stages, and the result does not depend on how many there are.
 //
 // Touching fresh memory costs as much as the sort, so an arc is packed into one word where it fits,
-// and the result goes back into the edges' own lists.
+// and the edges' weights and the records are given back as the arcs take their place.
 #include "engine/graph/adjacency_builder.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <memory>
 #include <numeric>
 #include <utility>
 
+#include "engine/graph/edge_table.h"
 #include "engine/graph/weight_profiler.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
@@ -28,6 +30,8 @@ namespace {
 constexpr std::size_t kBucketArcs = 1 << 14;
 constexpr std::size_t kMostBuckets = 1 << 11;
 constexpr std::size_t kLeastEdgesPerThread = 1 << 14;
+/// Records are unpacked in this many waves, and only one wave's arcs are ever held twice.
+constexpr std::size_t kWaves = 16;
 
 /// How the work is divided. An arc's key is its tail's place in its bucket, then its head.
 struct Dealing {
@@ -81,17 +85,22 @@ struct TightPacking {
   int bits;
 };
 
-TightPacking tightest_packing(const std::vector<std::int64_t>& weights, const Dealing& dealing,
-                              const Control& control) {
+TightPacking tightest_packing(const std::vector<std::int64_t>& weights, IntegerMaximum maximum,
+                              const Dealing& dealing, const Control& control) {
   if (weights.empty()) return {1, 0};
+  // A closed edge is never packed, so it counts as a weight that is there, or nearly.
+  const std::int64_t stand_in = weights[0] == kNoPath<std::int64_t> ? 0 : weights[0];
+  const std::int64_t largest =
+      maximum == IntegerMaximum::kCloses ? stand_in : kNoPath<std::int64_t>;
   std::vector<std::int64_t> extremes(2 * dealing.threads);
   cpu::parallel_for(dealing.threads, dealing.threads, [&](std::size_t slice, int) {
     const std::size_t first = dealing.slice_start(slice);
-    std::int64_t lightest = weights[0];
-    std::int64_t heaviest = weights[0];
+    std::int64_t lightest = stand_in;
+    std::int64_t heaviest = stand_in;
     for_each_index(dealing.slice_start(slice + 1) - first, control, [&](std::size_t i) {
-      lightest = std::min(lightest, weights[first + i]);
-      heaviest = std::max(heaviest, weights[first + i]);
+      const std::int64_t weight = weights[first + i];
+      lightest = std::min(lightest, weight);
+      heaviest = std::max(heaviest, weight == kNoPath<std::int64_t> ? largest : weight);
     });
     extremes[2 * slice] = lightest;
     extremes[2 * slice + 1] = heaviest;
@@ -101,47 +110,85 @@ TightPacking tightest_packing(const std::vector<std::int64_t>& weights, const De
   return {lightest, static_cast<int>(std::bit_width(range))};
 }
 
-/// list.resize(count) where the contents do not matter. Zeroing gigabytes takes seconds, so it goes
-/// in steps.
+/// list.resize(count). Zeroing gigabytes takes seconds, so it goes in steps.
 template <class T>
 void resize_in_steps(std::vector<T>& list, std::size_t count, const Control& control) {
-  if (list.size() < count) {
-    list = std::vector<T>();
-    reserve_large(list, count);
-  }
+  if (list.capacity() < count) reserve_large(list, count);
   while (list.size() != count) {
     check_stop(control);
     list.resize(std::min(count, list.size() + kStepsBetweenStopChecks));
   }
 }
 
+/// A set of pairs of vertices that may also hold a few that were never added (Bloom 1970, with one
+/// hash). Threads may add at once.
+class PairFilter {
+ public:
+  explicit PairFilter(std::size_t most)
+      : shift_(64 - std::bit_width(most | 63)), words_(std::size_t{1} << (64 - 6 - shift_)) {}
+
+  void add(Vertex tail, Vertex head) {
+    const std::size_t bit = hash(tail, head);
+    if (!has(tail, head)) words_[bit / 64] |= std::uint64_t{1} << bit % 64;
+  }
+
+  bool has(Vertex tail, Vertex head) const {
+    const std::size_t bit = hash(tail, head);
+    return (words_[bit / 64].load(std::memory_order_relaxed) >> bit % 64 & 1) != 0;
+  }
+
+ private:
+  std::size_t hash(std::uint64_t tail, Vertex head) const {
+    return (tail << 32 | head) * 0x9e3779b97f4a7c15 >> shift_;
+  }
+
+  int shift_;
+  std::vector<std::atomic<std::uint64_t>> words_;
+};
+
+/// An empty list of the narrowest type that holds such weights.
+ArcWeights list_for(const WeightProfile& weights) {
+  if (weights.decimals != 0) return std::vector<double>();
+  const bool narrow = std::in_range<std::int32_t>(std::get<std::int64_t>(weights.lightest)) &&
+                      std::in_range<std::int32_t>(std::get<std::int64_t>(weights.heaviest));
+  return narrow ? ArcWeights(std::vector<std::int32_t>()) : std::vector<std::int64_t>();
+}
+
 template <class Packing>
 class AdjacencyBuilder {
  public:
-  AdjacencyBuilder(GraphData& graph, const Dealing& dealing, Packing packing,
-                   const Control& control)
-      : graph_(graph),
+  AdjacencyBuilder(Weights weights, IntegerMaximum maximum, Topology& topology, GraphData& graph,
+                   const Dealing& dealing, Packing packing, const Control& control)
+      : edges_(*topology.edges),
+        weights_(std::get<std::vector<W>>(std::move(weights))),
+        closes_(std::is_floating_point_v<W> || maximum == IntegerMaximum::kCloses),
+        vertices_(topology.vertices),
+        arcs_(topology.arcs),
+        graph_(graph),
         dealing_(dealing),
         packing_(packing),
         control_(control),
-        buckets_(dealing.buckets) {}
+        buckets_(dealing.buckets),
+        uneven_(weights_.size()) {}
 
-  void build(Edges edges) {
-    deal(edges);
-    edges.tails = std::vector<Vertex>();
-    Adjacency arcs = {{}, std::move(edges.heads), {}};
-    resize_in_steps(arcs.first, graph_.vertices + 1, control_);
-    sort_and_merge(arcs.first);
-    std::partial_sum(arcs.first.begin(), arcs.first.end(), arcs.first.begin());
-    auto& weights = std::get<std::vector<W>>(edges.weights);
-    unpack(arcs, weights);
-    records_.reset();
-    if (std::is_floating_point_v<W> && graph_.weights.decimals == 0) {
-      arcs.weights = std::vector<std::int64_t>(weights.begin(), weights.end());
-    } else {
-      arcs.weights = std::move(weights);
+  void build() {
+    deal();
+    resize_in_steps(arcs_.first, vertices_ + 1, control_);
+    sort_and_merge(arcs_.first);
+    std::partial_sum(arcs_.first.begin(), arcs_.first.end(), arcs_.first.begin());
+    WeightProfiler<W> profiler;
+    bool any_uneven = false;
+    for (const Bucket& bucket : buckets_) {
+      profiler.merge(bucket.profiler);
+      graph_.arcs += bucket.size - bucket.loops;
+      graph_.dropped.parallel += bucket.parallel;
+      any_uneven |= bucket.uneven;
     }
-    graph_.form = std::move(arcs);
+    graph_.weights = profiler.profile();
+    keep_own_weights(any_uneven);
+    ArcWeights weights = list_for(graph_.weights);
+    std::visit([&](auto& list) { unpack(list); }, weights);
+    graph_.form = std::move(weights);
   }
 
  private:
@@ -153,24 +200,25 @@ class AdjacencyBuilder {
     std::size_t size = 0;
     std::size_t loops = 0;
     std::size_t parallel = 0;
+    bool uneven = false;  ///< Whether some parallel arcs differ in weight.
     WeightProfiler<W> profiler;
   };
 
   /// Over one thread's slice of the edges. Leaves out, and counts, those that change no distance.
   template <class Visit>
-  DroppedEdges for_each_arc(const Edges& edges, std::size_t slice, Visit visit) const {
-    const auto& list = std::get<std::vector<W>>(edges.weights);
+  DroppedEdges for_each_arc(std::size_t slice, Visit visit) const {
     const std::size_t first = dealing_.slice_start(slice);
-    const Vertex* tails = edges.tails.data() + first;
-    const Vertex* heads = edges.heads.data() + first;
-    const W* weights = list.empty() ? nullptr : list.data() + first;
+    const Vertex* tails = edges_.tails.data() + first;
+    const Vertex* heads = edges_.heads.data() + first;
+    const W* weights = weights_.empty() ? nullptr : weights_.data() + first;
     const bool directed = graph_.traits.directed;
+    const bool closes = closes_;
     DroppedEdges dropped;
     for_each_index(dealing_.slice_start(slice + 1) - first, control_, [=, &dropped](std::size_t e) {
       const Vertex tail = tails[e];
       const Vertex head = heads[e];
       const W weight = weights == nullptr ? 1 : weights[e];
-      if (std::is_floating_point_v<W> && weight == kNoPath<W>) {
+      if (weight == kNoPath<W> && closes) {
         ++dropped.infinite;
       } else if (tail == head && weight >= 0) {
         ++dropped.loops;
@@ -182,7 +230,7 @@ class AdjacencyBuilder {
     return dropped;
   }
 
-  void deal(const Edges& edges) {
+  void deal() {
     const int threads = dealing_.threads;
     const int tail_bits = dealing_.tail_bits;
     // Each slice has a stretch of its own in every bucket.
@@ -192,7 +240,7 @@ class AdjacencyBuilder {
       const auto count = [tail_bits, counts = next[slice].data()](Vertex tail, Vertex, W) {
         ++counts[tail >> tail_bits];
       };
-      dropped[slice] = for_each_arc(edges, slice, count);
+      dropped[slice] = for_each_arc(slice, count);
     });
     for (const DroppedEdges& part : dropped) {
       graph_.dropped.infinite += part.infinite;
@@ -204,33 +252,30 @@ class AdjacencyBuilder {
       for (auto& places : next) arcs += std::exchange(places[b], arcs);
       buckets_[b].size = arcs - buckets_[b].start;
     }
-    allocate(arcs, edges);
+    allocate(arcs);
     cpu::parallel_for(threads, threads, [&](std::size_t slice, int) {
-      for_each_arc(edges, slice,
-                   [tail_bits, head_bits = dealing_.head_bits, packing = packing_,
-                    places = next[slice].data(),
-                    records = records_.get()](Vertex tail, Vertex head, W weight) {
-                     const std::uint64_t low = tail & ((Vertex{1} << tail_bits) - 1);
-                     Record* record = records + places[tail >> tail_bits]++;
-                     *record = packing.pack(low << head_bits | head, weight);
-                     // There are too many streams for the processor's own prefetcher.
-                     __builtin_prefetch(record + kPrefetched, 1);
-                   });
+      for_each_arc(slice, [tail_bits, head_bits = dealing_.head_bits, packing = packing_,
+                           places = next[slice].data(),
+                           records = records_.get()](Vertex tail, Vertex head, W weight) {
+        const std::uint64_t low = tail & ((Vertex{1} << tail_bits) - 1);
+        Record* record = records + places[tail >> tail_bits]++;
+        *record = packing.pack(low << head_bits | head, weight);
+        // There are too many streams for the processor's own prefetcher.
+        __builtin_prefetch(record + kPrefetched, 1);
+      });
     });
   }
 
-  /// Checks for all the memory that the build needs beyond the edges', and takes the records.
-  void allocate(std::size_t arcs, const Edges& edges) {
+  void require(std::size_t bytes) const {
+    require_memory(control_, static_cast<double>(bytes),
+                   fmt::format("a graph of {} vertices and {} edges", vertices_, dealing_.edges));
+  }
+
+  /// Checks for the memory that the sort needs, and takes the records.
+  void allocate(std::size_t arcs) {
     const std::size_t largest = std::ranges::max(buckets_, {}, &Bucket::size).size;
     const std::size_t spare = std::min(largest * dealing_.threads, arcs);
-    const std::size_t held = 2 * edges.tails.size() * sizeof(Vertex) +
-                             std::get<std::vector<W>>(edges.weights).size() * sizeof(W);
-    const std::size_t result = arcs * (sizeof(Vertex) + sizeof(W));
-    require_memory(
-        control_,
-        graph_.vertices * sizeof(std::size_t) + arcs * sizeof(Record) +
-            std::max(spare * sizeof(Record), result - std::min(result, held)),
-        fmt::format("a graph of {} vertices and {} edges", graph_.vertices, edges.tails.size()));
+    require(vertices_ * sizeof(std::size_t) + (arcs + spare) * sizeof(Record));
     records_ = std::make_unique_for_overwrite<Record[]>(arcs + kPrefetched);
     advise_huge_pages(records_.get(), arcs * sizeof(Record));
     // While dealing, every thread would fault on the same pages at once.
@@ -249,7 +294,10 @@ class AdjacencyBuilder {
     cpu::parallel_for(buckets_.size(), dealing_.threads, [&](std::size_t b, int worker) {
       std::vector<Record>& spare = spares[worker].value;
       const std::span records(records_.get() + buckets_[b].start, buckets_[b].size);
-      if (spare.size() < records.size()) resize_in_steps(spare, records.size(), control_);
+      if (spare.size() < records.size()) {
+        spare = std::vector<Record>();
+        resize_in_steps(spare, records.size(), control_);
+      }
       const auto key = [packing = packing_](Record record) { return packing.key(record); };
       merge(b, radix_sort(records, spare.data(), dealing_.key_bits(), key, control_), degrees);
     });
@@ -268,6 +316,10 @@ class AdjacencyBuilder {
       const std::size_t tail = base + (key >> head_bits);
       const Vertex head = head_of(key, head_bits);
       if (i + 1 < sorted.size() && packing.key(sorted[i + 1]) == key) {
+        if (packing.weight(record) != packing.weight(sorted[i + 1])) {
+          uneven_.add(static_cast<Vertex>(tail), head);
+          merged.uneven = true;
+        }
         if (packing.weight(record) < packing.weight(sorted[i + 1])) sorted[i + 1] = record;
         merged.parallel += graph_.traits.directed || tail <= head;
         return;
@@ -280,29 +332,63 @@ class AdjacencyBuilder {
     buckets_[b] = merged;
   }
 
-  void unpack(Adjacency& arcs, std::vector<W>& weights) {
-    cpu::parallel_for(2, dealing_.threads, [&](std::size_t half, int) {
-      half == 0 ? resize_in_steps(weights, arcs.first.back(), control_)
-                : resize_in_steps(arcs.heads, arcs.first.back(), control_);
-    });
-    cpu::parallel_for(buckets_.size(), dealing_.threads, [&](std::size_t b, int) {
-      const std::size_t first = arcs.first[b << dealing_.tail_bits];
-      for_each_index(
-          buckets_[b].size, control_,
-          [packing = packing_, head_bits = dealing_.head_bits,
-           records = records_.get() + buckets_[b].start, head = arcs.heads.data() + first,
-           weight = weights.data() + first](std::size_t i) {
-            head[i] = head_of(packing.key(records[i]), head_bits);
-            weight[i] = packing.weight(records[i]);
-          });
-    });
-    WeightProfiler<W> profiler;
-    for (const Bucket& bucket : buckets_) {
-      profiler.merge(bucket.profiler);
-      graph_.arcs += bucket.size - bucket.loops;
-      graph_.dropped.parallel += bucket.parallel;
+  /// Moves the weights that the arcs may not give back to the start of their list, and frees the
+  /// rest. Finding each edge's arc would tell exactly which they are, but at a cache miss each.
+  void keep_own_weights(bool any_uneven) {
+    std::vector<std::uint64_t>& marks = graph_.own_weights.marks;
+    if (any_uneven || graph_.dropped.loops + graph_.dropped.infinite > 0) {
+      marks.resize(ceil_div(weights_.size(), 64));
     }
-    graph_.weights = profiler.profile();
+    cpu::parallel_ranges(marks.empty() ? 0 : weights_.size(), kStepsBetweenStopChecks,
+                         dealing_.threads, [&](std::size_t first, std::size_t last, int) {
+                           check_stop(control_);
+                           // A range is a whole number of words, so no two threads share one.
+                           for (std::size_t e = first; e < last; ++e) {
+                             if (edges_.tails[e] == edges_.heads[e] || weights_[e] == kNoPath<W> ||
+                                 (any_uneven && uneven_.has(edges_.tails[e], edges_.heads[e]))) {
+                               marks[e / 64] |= std::uint64_t{1} << e % 64;
+                             }
+                           }
+                         });
+    std::size_t kept = 0;
+    for_each_mark(marks, control_, [&](std::size_t e) { weights_[kept++] = weights_[e]; });
+    release_pages(weights_.data() + kept, (weights_.size() - kept) * sizeof(W));
+    weights_.resize(kept);
+    if (kept <= weights_.capacity() / kWaves) weights_.shrink_to_fit();
+    graph_.own_weights.values = std::move(weights_);
+  }
+
+  template <class Stored>
+  void unpack(std::vector<Stored>& weights) {
+    const std::size_t count = arcs_.first.back();
+    const std::size_t bytes = count * (sizeof(Vertex) + sizeof(Stored));
+    require(bytes / kWaves + bytes - std::min(bytes, count * sizeof(Record)));
+    reserve_large(weights, count);
+    reserve_large(arcs_.all, count);
+    const auto first_arc = [&](std::size_t b) {
+      return arcs_.first[std::min(b << dealing_.tail_bits, vertices_)];
+    };
+    const std::size_t wave = ceil_div(buckets_.size(), kWaves);
+    for (std::size_t begin = 0; begin < buckets_.size(); begin += wave) {
+      const std::size_t end = std::min(begin + wave, buckets_.size());
+      cpu::parallel_for(2, dealing_.threads, [&](std::size_t half, int) {
+        half == 0 ? resize_in_steps(weights, first_arc(end), control_)
+                  : resize_in_steps(arcs_.all, first_arc(end), control_);
+      });
+      cpu::parallel_for(end - begin, dealing_.threads, [&](std::size_t job, int) {
+        const std::size_t b = begin + job;
+        for_each_index(
+            buckets_[b].size, control_,
+            [packing = packing_, head_bits = dealing_.head_bits,
+             records = records_.get() + buckets_[b].start, head = arcs_.all.data() + first_arc(b),
+             weight = weights.data() + first_arc(b)](std::size_t i) {
+              head[i] = head_of(packing.key(records[i]), head_bits);
+              weight[i] = static_cast<Stored>(packing.weight(records[i]));
+            });
+      });
+      if (end < buckets_.size())
+        release_pages(records_.get(), buckets_[end].start * sizeof(Record));
+    }
   }
 
   static Vertex head_of(std::uint64_t key, int head_bits) {
@@ -311,24 +397,32 @@ class AdjacencyBuilder {
 
   static constexpr std::size_t kPrefetched = 64 / sizeof(Record);  ///< A cache line ahead.
 
+  const EdgeTable& edges_;
+  std::vector<W> weights_;  ///< The edges'.
+  const bool closes_;
+  const std::size_t vertices_;
+  Lists<Vertex>& arcs_;
   GraphData& graph_;
   const Dealing dealing_;
   const Packing packing_;
   const Control& control_;
   std::vector<Bucket> buckets_;
+  PairFilter uneven_;  ///< The ends of parallel arcs that differ in weight.
   std::unique_ptr<Record[]> records_;
 };
 
 }  // namespace
 
-void build_adjacency(Edges edges, GraphData& graph, const Control& control) {
-  const Dealing dealing(graph.vertices, edges.tails.size(), control);
+void build_adjacency(Weights weights, IntegerMaximum maximum, Topology& topology, GraphData& graph,
+                     const Control& control) {
+  const Dealing dealing(topology.vertices, topology.edges->tails.size(), control);
   const auto build = [&](auto packing) {
-    AdjacencyBuilder(graph, dealing, packing, control).build(std::move(edges));
+    AdjacencyBuilder(std::move(weights), maximum, topology, graph, dealing, packing, control)
+        .build();
   };
-  const auto* integers = std::get_if<std::vector<std::int64_t>>(&edges.weights);
+  const auto* integers = std::get_if<std::vector<std::int64_t>>(&weights);
   if (integers == nullptr) return build(WidePacking<double>());
-  const TightPacking tight = tightest_packing(*integers, dealing, control);
+  const TightPacking tight = tightest_packing(*integers, maximum, dealing, control);
   dealing.key_bits() + tight.bits < 64 ? build(tight) : build(WidePacking<std::int64_t>());
 }
 

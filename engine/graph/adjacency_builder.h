@@ -7,8 +7,10 @@
 
 namespace apsp {
 
-/// Sets graph.form, arcs, weights and dropped, given its vertices and traits. The edges must be
-/// valid, and are freed early. Linear time. Throws ResourceError and Interrupted.
-void build_adjacency(Edges edges, GraphData& graph, const Control& control);
+/// Sets topology.arcs and all of `graph` that depends on weights, given topology.vertices and edges
+/// and graph.traits. The edges must be valid; with no weights, each weighs 1. Linear time. Throws
+/// ResourceError and Interrupted.
+void build_adjacency(Weights weights, IntegerMaximum maximum, Topology& topology, GraphData& graph,
+                     const Control& control);
 
 }  // namespace apsp

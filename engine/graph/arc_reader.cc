@@ -22,26 +22,26 @@ W convert(Stored weight, double scale) {
 template <class W>
 Arcs<W> ArcReader<W>::operator()(Vertex tail) {
   const double scale = power_of_ten(graph_->weights.decimals.value_or(0));
-  if (const auto* arcs = std::get_if<Adjacency>(&graph_->form)) {
-    const std::size_t first = arcs->first[tail];
-    const std::size_t count = arcs->first[tail + 1] - first;
-    const auto heads = std::span(arcs->heads).subspan(first, count);
+  if (const auto* weights = std::get_if<ArcWeights>(&graph_->form)) {
+    const std::size_t first = graph_->topology->arcs.first[tail];
+    const std::span<const Vertex> heads = graph_->topology->arcs[tail];
+    const std::size_t count = heads.size();
     return std::visit(
         [&]<class Stored>(const std::vector<Stored>& all) -> Arcs<W> {
           const auto stored = std::span(all).subspan(first, count);
           if constexpr (std::is_same_v<Stored, W>) {
             return {heads, stored};
           } else {
-            weights_.resize(count);
+            if (weights_.size() < count) weights_.resize(count);
             std::ranges::transform(stored, weights_.begin(),
                                    [&](Stored weight) { return convert<W>(weight, scale); });
-            return {heads, weights_};
+            return {heads, std::span(weights_).first(count)};
           }
         },
-        arcs->weights);
+        *weights);
   }
   const auto& matrix = std::get<DenseMatrix>(graph_->form);
-  const std::size_t n = graph_->vertices;
+  const std::size_t n = matrix.rows();
   heads_.resize(n);
   weights_.resize(n);
   std::size_t count = 0;

@@ -27,9 +27,8 @@ class ArcReader {
 
   /// The same without the weights, which may need converting.
   std::span<const Vertex> heads(Vertex tail) {
-    const auto* arcs = std::get_if<Adjacency>(&graph_->form);
-    if (arcs == nullptr) return (*this)(tail).heads;
-    return {arcs->heads.data() + arcs->first[tail], arcs->heads.data() + arcs->first[tail + 1]};
+    const bool listed = std::holds_alternative<ArcWeights>(graph_->form);
+    return listed ? graph_->topology->arcs[tail] : (*this)(tail).heads;
   }
 
  private:

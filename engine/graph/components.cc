@@ -83,8 +83,8 @@ Components strong_components(const Graph& graph, const Control& control) {
   if (const std::size_t n = graph.vertices(); n > 0 && data_of(graph).arcs == n * (n - 1)) {
     return {1, std::vector<Vertex>(n)};  // It has every arc.
   }
-  if (const auto* arcs = std::get_if<Adjacency>(&data_of(graph).form)) {
-    return strong_components(arcs->first, arcs->heads, control);
+  if (const auto* arcs = arc_lists(graph)) {
+    return strong_components(arcs->first, arcs->all, control);
   }
   const auto& matrix = std::get<DenseMatrix>(data_of(graph).form);
   return with_type(matrix.type(), [&]<class T>(T) {

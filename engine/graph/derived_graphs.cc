@@ -1,9 +1,10 @@
-// Subgraphs, reversal and reciprocity.
+// Subgraphs, reversal, raised weights and reciprocity.
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "engine/graph/arc_reader.h"
-#include "engine/graph/graph_data.h"
+#include "engine/graph/edge_table.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/paging.h"
@@ -12,36 +13,66 @@
 namespace apsp {
 namespace {
 
-template <class W>
-Edges edges_among(const Graph& graph, std::span<const Vertex> place, bool turned,
-                  const Control& control) {
-  require_memory(control, static_cast<double>(graph.edges() * (2 * sizeof(Vertex) + sizeof(W))),
+/// Among the weights that graph.edge_list() gives.
+IntegerMaximum integer_maximum(const Graph& graph) {
+  return data_of(graph).weights.heaviest == Number(kNoPath<std::int64_t>) ? IntegerMaximum::kWeighs
+                                                                          : IntegerMaximum::kCloses;
+}
+
+template <class T>
+std::vector<T> picked(const std::vector<T>& list, std::span<const EdgeNumber> places) {
+  std::vector<T> values;
+  values.reserve(places.size());
+  for (const EdgeNumber place : places) values.push_back(list[place]);
+  return values;
+}
+
+/// The edges whose ends both have a place, between those places. Their weights go to `weights`.
+EdgeTable edges_among(const Graph& graph, std::span<const Vertex> place, Weights& weights,
+                      const Control& control) {
+  Edges all = graph.edge_list(control);
+  weights = std::move(all.weights);
+  EdgeTable edges{std::move(all.tails), std::move(all.heads), {}, {}};
+  const std::size_t count = edges.tails.size();
+  check_edge_count(count);
+  require_memory(control,
+                 static_cast<double>(
+                     count * (sizeof(EdgeNumber) + graph.columns().size() * sizeof(std::string))),
                  "a copy of the edges");
-  Edges edges;
-  std::vector<W> weights;
-  edges.tails.reserve(graph.edges());
-  edges.heads.reserve(graph.edges());
-  weights.reserve(graph.edges());
-  ArcReader<W> read(graph);
-  for (Vertex tail = 0; tail < graph.vertices(); ++tail) {
-    check_stop(control);
-    if (place[tail] == kNoVertex) continue;
-    const Arcs<W> arcs = read(tail);
-    for (std::size_t a = 0; a < arcs.size(); ++a) {
-      const Vertex head = arcs.heads[a];
-      if (place[head] == kNoVertex || (!graph.directed() && head < tail)) continue;
-      edges.tails.push_back(place[turned ? head : tail]);
-      edges.heads.push_back(place[turned ? tail : head]);
-      weights.push_back(arcs.weights[a]);
-    }
+  std::vector<EdgeNumber> kept;
+  kept.reserve(count);
+  std::visit(
+      [&](auto& list) {
+        for_each_index(count, control, [&](std::size_t e) {
+          const Vertex tail = place[edges.tails[e]];
+          const Vertex head = place[edges.heads[e]];
+          if (tail == kNoVertex || head == kNoVertex) return;
+          edges.tails[kept.size()] = tail;
+          edges.heads[kept.size()] = head;
+          list[kept.size()] = list[e];
+          kept.push_back(static_cast<EdgeNumber>(e));
+        });
+        list.resize(kept.size());
+      },
+      weights);
+  edges.tails.resize(kept.size());
+  edges.heads.resize(kept.size());
+  for (const Column& column : graph.columns()) {
+    std::visit(
+        [&](const auto& values) { edges.columns.push_back({column.name, picked(values, kept)}); },
+        column.values);
   }
-  edges.weights = std::move(weights);
+  if (const auto& own = data_of(graph).topology->edges; own && !own->numbers.empty()) {
+    edges.numbers = picked(own->numbers, kept);
+  } else if (kept.size() < count) {
+    edges.numbers = std::move(kept);
+  }
   return edges;
 }
 
 /// The graph on `kept`, in the form that `graph` has. place[v] is v's index in `kept`.
-Graph rebuild(const Graph& graph, std::span<const Vertex> kept, std::span<const Vertex> place,
-              bool turned, GraphTraits traits, const Control& control) {
+Graph rebuild(Graph graph, std::span<const Vertex> kept, std::span<const Vertex> place, bool turned,
+              GraphTraits traits, const Control& control) {
   if (const auto* matrix = std::get_if<DenseMatrix>(&data_of(graph).form)) {
     require_memory(control,
                    static_cast<double>(kept.size() * kept.size() * size_of(matrix->type())),
@@ -60,34 +91,34 @@ Graph rebuild(const Graph& graph, std::span<const Vertex> kept, std::span<const 
     });
     return Graph::from_matrix(copy, std::move(traits), control);
   }
-  Edges edges = data_of(graph).weights.decimals == 0
-                    ? edges_among<std::int64_t>(graph, place, turned, control)
-                    : edges_among<double>(graph, place, turned, control);
-  return Graph::from_edges(kept.size(), std::move(edges), std::move(traits), control);
+  Weights weights;
+  auto edges = std::make_shared<EdgeTable>(edges_among(graph, place, weights, control));
+  if (turned) edges->tails.swap(edges->heads);
+  const IntegerMaximum maximum = integer_maximum(graph);
+  graph = Graph();
+  return graph_of_edges(kept.size(), std::move(edges), std::move(weights), maximum,
+                        std::move(traits), control);
 }
 
-bool has_arc(const GraphData& graph, Vertex tail, Vertex head) {
-  if (const auto* arcs = std::get_if<Adjacency>(&graph.form)) {
-    const Vertex* heads = arcs->heads.data();
-    return std::binary_search(heads + arcs->first[tail], heads + arcs->first[tail + 1], head);
-  }
-  return std::get<DenseMatrix>(graph.form).at(tail, head).has_value();
+bool has_arc(const Graph& graph, Vertex tail, Vertex head) {
+  if (const auto* arcs = arc_lists(graph)) return find_arc(*arcs, tail, head).has_value();
+  return std::get<DenseMatrix>(data_of(graph).form).at(tail, head).has_value();
 }
 
 /// Fetches the arcs of the heads of the vertices soon after `tail`, and before that their places.
 /// Unless inlined, GCC drops it as having no effect.
-[[gnu::always_inline]] inline void prefetch_heads_arcs(const Adjacency& arcs, Vertex tail) {
+[[gnu::always_inline]] inline void prefetch_heads_arcs(const Lists<Vertex>& arcs, Vertex tail) {
   constexpr std::size_t kAhead = 32;
   for (std::size_t a = arcs.first[tail];
-       a < arcs.first[tail + 1] && a + 2 * kAhead < arcs.heads.size(); ++a) {
-    __builtin_prefetch(&arcs.first[std::max(tail, arcs.heads[a + 2 * kAhead])]);
-    __builtin_prefetch(arcs.heads.data() + arcs.first[std::max(tail, arcs.heads[a + kAhead])]);
+       a < arcs.first[tail + 1] && a + 2 * kAhead < arcs.all.size(); ++a) {
+    __builtin_prefetch(&arcs.first[std::max(tail, arcs.all[a + 2 * kAhead])]);
+    __builtin_prefetch(arcs.all.data() + arcs.first[std::max(tail, arcs.all[a + kAhead])]);
   }
 }
 
 }  // namespace
 
-Graph induced_subgraph(const Graph& graph, std::span<const Vertex> kept, const Control& control) {
+Graph induced_subgraph(Graph graph, std::span<const Vertex> kept, const Control& control) {
   std::vector<Vertex> place(graph.vertices(), kNoVertex);
   std::vector<std::string> names;
   for (const Vertex v : kept) {
@@ -100,7 +131,7 @@ Graph induced_subgraph(const Graph& graph, std::span<const Vertex> kept, const C
     for (Vertex& v : *list) v = place[v];
     std::erase(*list, kNoVertex);
   }
-  return rebuild(graph, kept, place, false, std::move(traits), control);
+  return rebuild(std::move(graph), kept, place, false, std::move(traits), control);
 }
 
 Graph reversed(const Graph& graph, const Control& control) {
@@ -110,8 +141,29 @@ Graph reversed(const Graph& graph, const Control& control) {
   return rebuild(graph, all, all, true, graph.traits(), control);
 }
 
+Graph raised(const Graph& graph, Number least, GraphTraits traits) {
+  Weights weights = graph.edge_list().weights;
+  const IntegerMaximum maximum = integer_maximum(graph);
+  const auto floor = number_as<double>(least);
+  const auto* integers = std::get_if<std::vector<std::int64_t>>(&weights);
+  if (integers != nullptr && !(floor == std::floor(floor) && floor < 0x1p63)) {
+    std::vector<double> reals(integers->size());
+    std::ranges::transform(*integers, reals.begin(), [&](std::int64_t weight) {
+      const bool closed = weight == kNoPath<std::int64_t> && maximum == IntegerMaximum::kCloses;
+      return closed ? kNoPath<double> : static_cast<double>(weight);
+    });
+    weights = std::move(reals);
+  }
+  std::visit(
+      [&]<class W>(std::vector<W>& list) {
+        for (W& weight : list) weight = std::max(weight, number_as<W>(least));
+      },
+      weights);
+  return reweighted(graph, std::move(weights), maximum, std::move(traits), {});
+}
+
 Reciprocity reciprocity(const Graph& graph, const Control& control) {
-  const auto* arcs = std::get_if<Adjacency>(&data_of(graph).form);
+  const auto* arcs = arc_lists(graph);
   ArcReader<double> read(graph);
   // Each mutual pair has one arc that leads upwards, so only those are looked up.
   std::size_t upwards = 0;
@@ -119,10 +171,10 @@ Reciprocity reciprocity(const Graph& graph, const Control& control) {
   for (Vertex tail = 0; tail < graph.vertices() && (mutual == 0 || mutual == upwards); ++tail) {
     check_stop(control);
     if (arcs != nullptr) prefetch_heads_arcs(*arcs, tail);
-    const std::span<const Vertex> heads = read(tail).heads;
+    const std::span<const Vertex> heads = read.heads(tail);
     for (auto head = heads.rbegin(); head != heads.rend() && *head > tail; ++head) {
       ++upwards;
-      mutual += has_arc(data_of(graph), *head, tail);
+      mutual += has_arc(graph, *head, tail);
     }
   }
   return {2 * mutual == data_of(graph).arcs, mutual > 0};

@@ -1,4 +1,4 @@
-// Builds graphs from edges and from matrices.
+// Builds graphs from edges, from matrices and from saved arcs, and checks what it is given.
 #include <apsp/error.h>
 #include <apsp/graph.h>
 #include <fmt/core.h>
@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <random>
 
 #include "engine/graph/adjacency_builder.h"
-#include "engine/graph/graph_data.h"
+#include "engine/graph/edge_table.h"
 #include "engine/graph/weight_profiler.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/mirrored_pairs.h"
@@ -128,10 +129,89 @@ DenseMatrix symmetric(const DenseMatrix& weights, const Labels& labels, const Co
   return copy;
 }
 
-std::shared_ptr<GraphData> without_arcs(std::size_t vertices, GraphTraits traits) {
+void check_table(const EdgeTable& edges, std::size_t vertices) {
+  const std::size_t count = edges.tails.size();
+  check_edge_count(count);
+  const auto check_size = [count](const auto& list, std::string_view what) {
+    if (list.size() == count) return;
+    throw InputError(fmt::format("there are {} {} for {} edges", list.size(), what, count));
+  };
+  check_size(edges.heads, "heads");
+  if (!edges.numbers.empty()) check_size(edges.numbers, "numbers");
+  for (const Column& column : edges.columns) {
+    std::visit([&](const auto& values) { check_size(values, "values in a column"); },
+               column.values);
+  }
+  check_vertices(edges.tails, vertices, "the tail of edge");
+  check_vertices(edges.heads, vertices, "the head of edge");
+}
+
+/// Checks arcs that were saved, and counts and profiles them.
+template <class Stored>
+void profile_arcs(const Lists<Vertex>& arcs, const std::vector<Stored>& weights, GraphData& graph) {
+  const auto expect = [](bool holds) {
+    if (!holds) throw InputError("its arcs are not those of a graph");
+  };
+  expect(arcs.first.front() == 0 && arcs.first.back() == arcs.all.size() &&
+         weights.size() == arcs.all.size() && std::ranges::is_sorted(arcs.first));
+  // Each arc's hash cancels that of its reverse. No forger knows the key.
+  const std::uint64_t key = std::random_device()();
+  std::uint64_t imbalance = 0;
+  WeightProfiler<Wide<Stored>> profiler;
+  for (Vertex tail = 0; tail < arcs.size(); ++tail) {
+    for (std::size_t a = arcs.first[tail]; a < arcs.first[tail + 1]; ++a) {
+      const Vertex head = arcs.all[a];
+      const Wide<Stored> weight = weights[a] + 0;  // so that -0.0 is 0.0
+      expect(head < arcs.size() && (a == arcs.first[tail] || arcs.all[a - 1] < head));
+      check_weight(weight, tail, head, graph.traits.labels);
+      expect((std::is_integral_v<Stored> || weight != kNoPath<Stored>) &&
+             (head != tail || weight < 0));
+      profiler.add(weight);
+      graph.arcs += head != tail;
+      if (graph.traits.directed || head == tail) continue;
+      std::uint64_t hash = key;
+      for (const std::uint64_t word :
+           {std::uint64_t{std::min(tail, head)} << 32 | std::max(tail, head),
+            std::bit_cast<std::uint64_t>(weight), key}) {
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+        hash ^= hash >> 32;
+      }
+      imbalance += tail < head ? hash : -hash;
+    }
+  }
+  expect(imbalance == 0);
+  graph.weights = profiler.profile();
+}
+
+std::shared_ptr<GraphData> without_arcs(std::shared_ptr<const Topology> topology,
+                                        GraphTraits traits) {
   auto graph = std::make_shared<GraphData>();
-  graph->vertices = vertices;
-  graph->traits = checked(std::move(traits), vertices);
+  graph->traits = checked(std::move(traits), topology->vertices);
+  graph->topology = std::move(topology);
+  return graph;
+}
+
+std::shared_ptr<GraphData> data_of_edges(std::size_t vertices,
+                                         std::shared_ptr<const EdgeTable> table, Weights weights,
+                                         IntegerMaximum maximum, GraphTraits traits,
+                                         const Control& control) {
+  const auto topology = std::make_shared<Topology>(Topology{vertices, std::move(table)});
+  auto graph = without_arcs(topology, std::move(traits));
+  const EdgeTable& edges = *topology->edges;
+  std::visit(
+      [&](const auto& list) {
+        const std::size_t count = edges.tails.size();
+        if (edges.heads.size() != count || (!list.empty() && list.size() != count)) {
+          throw InputError(fmt::format("there are {} tails, {} heads and {} weights", count,
+                                       edges.heads.size(), list.size()));
+        }
+        check_table(edges, vertices);
+        for (std::size_t e = 0; e < list.size(); ++e) {
+          check_weight(list[e], edges.tails[e], edges.heads[e], graph->traits.labels);
+        }
+      },
+      weights);
+  build_adjacency(std::move(weights), maximum, *topology, *graph, control);
   return graph;
 }
 
@@ -139,28 +219,62 @@ std::shared_ptr<GraphData> without_arcs(std::size_t vertices, GraphTraits traits
 
 Graph::Graph() : data_(std::make_shared<GraphData>()) {}
 
+Graph graph_of_edges(std::size_t vertices, std::shared_ptr<const EdgeTable> edges, Weights weights,
+                     IntegerMaximum maximum, GraphTraits traits, const Control& control) {
+  return graph_of(data_of_edges(vertices, std::move(edges), std::move(weights), maximum,
+                                std::move(traits), control));
+}
+
 Graph Graph::from_edges(std::size_t vertices, Edges edges, GraphTraits traits,
                         const Control& control) {
-  auto graph = without_arcs(vertices, std::move(traits));
-  const std::size_t count = edges.tails.size();
-  if (count > kMaxEdges) {
-    throw InputError(fmt::format("{} edges are past the limit of {}", count, kMaxEdges));
+  auto table =
+      std::make_shared<EdgeTable>(EdgeTable{std::move(edges.tails), std::move(edges.heads)});
+  return graph_of_edges(vertices, std::move(table), std::move(edges.weights),
+                        IntegerMaximum::kWeighs, std::move(traits), control);
+}
+
+Graph reweighted(const Graph& graph, Weights weights, IntegerMaximum maximum, GraphTraits traits,
+                 const Control& control) {
+  auto data = data_of_edges(graph.vertices(), edge_table(graph, control), std::move(weights),
+                            maximum, std::move(traits), control);
+  const std::shared_ptr<const Topology>& old = data_of(graph).topology;
+  const Lists<Vertex>& arcs = data->topology->arcs;
+  if (arcs.first == old->arcs.first && arcs.all == old->arcs.all) data->topology = old;
+  return graph_of(std::move(data));
+}
+
+Graph Graph::with_weights(Weights weights, const Control& control) const {
+  const std::size_t count = std::visit([](const auto& list) { return list.size(); }, weights);
+  if (count != listed_edges()) {
+    throw InputError(fmt::format(
+        "there are {} weights for {} edges; give one for each edge of the input, parallel ones and "
+        "self-loops too",
+        count, listed_edges()));
   }
-  std::visit(
-      [&]<class W>(std::vector<W>& weights) {
-        if (edges.heads.size() != count || (!weights.empty() && weights.size() != count)) {
-          throw InputError(fmt::format("there are {} tails, {} heads and {} weights", count,
-                                       edges.heads.size(), weights.size()));
-        }
-        check_vertices(edges.tails, vertices, "the tail of edge");
-        check_vertices(edges.heads, vertices, "the head of edge");
-        for (std::size_t e = 0; e < weights.size(); ++e) {
-          check_weight(weights[e], edges.tails[e], edges.heads[e], graph->traits.labels);
-        }
-      },
-      edges.weights);
-  build_adjacency(std::move(edges), *graph, control);
-  return Graph(std::move(graph));
+  GraphTraits renewed = traits();
+  renewed.reading.weights = "as given";
+  return reweighted(*this, std::move(weights), IntegerMaximum::kCloses, std::move(renewed),
+                    control);
+}
+
+Graph graph_of_arcs(Lists<Vertex> arcs, ArcWeights weights, std::shared_ptr<const EdgeTable> edges,
+                    OwnWeights own_weights, GraphTraits traits) {
+  const auto topology = std::make_shared<Topology>(Topology{arcs.size(), std::move(edges)});
+  auto graph = without_arcs(topology, std::move(traits));
+  std::visit([&](const auto& list) { profile_arcs(arcs, list, *graph); }, weights);
+  if (topology->edges) check_table(*topology->edges, arcs.size());
+  const std::size_t count = topology->edges ? topology->edges->tails.size() : 0;
+  std::size_t values = std::visit([](const auto& list) { return list.size(); }, own_weights.values);
+  bool beyond = false;
+  for_each_mark(own_weights.marks, {}, [&](std::size_t e) {
+    beyond |= e >= count;
+    --values;
+  });
+  if (beyond || values != 0) throw InputError("its edges do not match their weights");
+  topology->arcs = std::move(arcs);
+  graph->form = std::move(weights);
+  graph->own_weights = std::move(own_weights);
+  return graph_of(std::move(graph));
 }
 
 Graph Graph::from_matrix(const DenseMatrix& weights, GraphTraits traits, const Control& control) {
@@ -168,7 +282,8 @@ Graph Graph::from_matrix(const DenseMatrix& weights, GraphTraits traits, const C
     throw InputError(fmt::format("a weight matrix must be square, not {} x {}", weights.rows(),
                                  weights.columns()));
   }
-  auto graph = without_arcs(weights.rows(), std::move(traits));
+  auto graph =
+      without_arcs(std::make_shared<Topology>(Topology{weights.rows()}), std::move(traits));
   with_type(weights.type(), [&]<class T>(T) {
     const DenseMatrix kept =
         graph->traits.directed ? weights : symmetric<T>(weights, graph->traits.labels, control);
@@ -178,7 +293,7 @@ Graph Graph::from_matrix(const DenseMatrix& weights, GraphTraits traits, const C
   return Graph(std::move(graph));
 }
 
-std::size_t Graph::vertices() const { return data_->vertices; }
+std::size_t Graph::vertices() const { return data_->topology->vertices; }
 
 std::size_t Graph::edges() const { return directed() ? data_->arcs : data_->arcs / 2; }
 
@@ -189,7 +304,7 @@ Graph with_traits(Graph&& graph, GraphTraits traits) {
   // Every GraphData is created non-const, so its only holder may change it.
   auto data = old.use_count() == 1 ? std::const_pointer_cast<GraphData>(old)
                                    : std::make_shared<GraphData>(*old);
-  data->traits = checked(std::move(traits), data->vertices);
+  data->traits = checked(std::move(traits), data->topology->vertices);
   data->prepared.clear();
   return Graph(std::move(data));
 }

@@ -8,16 +8,40 @@
 #include <span>
 
 #include "engine/runtime/cache.h"
+#include "engine/runtime/lists.h"
 
 namespace apsp {
 
 inline constexpr Vertex kNoVertex = ~Vertex{0};
 
-/// Arcs sorted by tail, then head. An undirected edge is two arcs.
-struct Adjacency {
-  std::vector<std::size_t> first = {0};  ///< Vertex v's arcs are [first[v], first[v + 1]).
-  std::vector<Vertex> heads;
-  Weights weights;
+/// The input's edges, but for their weights.
+struct EdgeTable {
+  std::vector<Vertex> tails = {};
+  std::vector<Vertex> heads = {};
+  std::vector<Column> columns = {};
+  std::vector<EdgeNumber> numbers = {};  ///< Empty unless the graph is a part of its input.
+};
+
+/// What graphs that differ only in their weights share. Closing an edge may take an arc away; they
+/// then share the edges alone.
+struct Topology {
+  std::size_t vertices = 0;
+  /// Null if the edges are the arcs, less those that lead downwards in an undirected graph.
+  std::shared_ptr<const EdgeTable> edges = {};
+  /// Each tail's heads, rising; no lists if the graph is a matrix. An undirected edge is two arcs.
+  Lists<Vertex> arcs = {};
+  mutable Cache prepared = {};  ///< What has been built from the arcs alone.
+};
+
+/// Beside Topology::arcs.all. Integers take 32 bits if they fit, which pays for keeping the edges.
+using ArcWeights =
+    std::variant<std::vector<std::int64_t>, std::vector<double>, std::vector<std::int32_t>>;
+
+/// The edges' weights that the arcs may not give back. Any other edge weighs what its arc does, or
+/// 1 if it has none.
+struct OwnWeights {
+  std::vector<std::uint64_t> marks = {};  ///< A bit for each edge, or empty if none has its own.
+  Weights values = {};                    ///< Of the marked edges. The type is that of the input.
 };
 
 /// What kind of numbers the weights are.
@@ -30,7 +54,7 @@ struct WeightProfile {
   double least_magnitude = 1;  ///< No weight but 0 lies closer to 0.
 };
 
-/// The input edges that are not in the graph.
+/// The edges that no arc stands for.
 struct DroppedEdges {
   std::size_t parallel = 0;
   std::size_t loops = 0;
@@ -39,9 +63,10 @@ struct DroppedEdges {
 
 /// Arcs never repeat, and the only self-loops are negative ones. ArcReader reads either form.
 struct GraphData {
-  std::size_t vertices = 0;
+  std::shared_ptr<const Topology> topology = std::make_shared<Topology>();
   std::size_t arcs = 0;  ///< Without self-loops.
-  std::variant<Adjacency, DenseMatrix> form;
+  std::variant<ArcWeights, DenseMatrix> form;
+  OwnWeights own_weights;
   WeightProfile weights;
   DroppedEdges dropped;
   GraphTraits traits;
@@ -52,17 +77,49 @@ inline const GraphData& data_of(const Graph& graph) { return *graph.data_; }
 inline Graph graph_of(std::shared_ptr<const GraphData> data) { return Graph(std::move(data)); }
 
 /// For what is built from the arcs alone.
-inline Cache& topology_cache(const Graph& graph) { return data_of(graph).prepared; }
+inline Cache& topology_cache(const Graph& graph) { return data_of(graph).topology->prepared; }
 
-/// The same arcs with other traits, which must not change the direction. The arcs move, with no
+/// Null if the graph is a matrix.
+inline const Lists<Vertex>* arc_lists(const Graph& graph) {
+  const GraphData& data = data_of(graph);
+  return std::holds_alternative<DenseMatrix>(data.form) ? nullptr : &data.topology->arcs;
+}
+
+/// What the largest int64_t means among the weights of edges.
+enum class IntegerMaximum { kWeighs, kCloses };
+
+/// Graph::from_edges, for edges that may have columns or be shared.
+Graph graph_of_edges(std::size_t vertices, std::shared_ptr<const EdgeTable> edges, Weights weights,
+                     IntegerMaximum maximum, GraphTraits traits, const Control& control);
+
+/// The graph that these parts were saved from; `edges` may be null. Throws InputError for parts
+/// that no graph has, but does not look for each edge's arc. Linear time, with no sorting.
+Graph graph_of_arcs(Lists<Vertex> arcs, ArcWeights weights, std::shared_ptr<const EdgeTable> edges,
+                    OwnWeights own_weights, GraphTraits traits);
+
+/// For each arc, in the order of ArcReader, the place in Graph::edge_list() of the edge that it
+/// stands for: the first of the lightest. It is found when first asked for, in time O(m log n).
+struct ArcEdges {
+  std::vector<EdgeNumber> of;
+
+  double bytes() const { return static_cast<double>(of.size() * sizeof(EdgeNumber)); }
+};
+std::shared_ptr<const ArcEdges> arc_edges(const Graph& graph, const Control& control);
+
+/// The same arcs with other traits, which must not change the direction. The weights move, with no
 /// copy, if `graph` is their only holder.
 Graph with_traits(Graph&& graph, GraphTraits traits);
 
-/// The graph on `kept`, which is in rising order, with their labels and zones.
-Graph induced_subgraph(const Graph& graph, std::span<const Vertex> kept, const Control& control);
+/// The graph on `kept`, which is in rising order, with their labels and zones, and the edges
+/// between them with their numbers and columns. A graph that is moved in is freed before the new
+/// one is built.
+Graph induced_subgraph(Graph graph, std::span<const Vertex> kept, const Control& control);
 
-/// The graph with every arc turned round.
+/// The graph with every edge turned round.
 Graph reversed(const Graph& graph, const Control& control);
+
+/// The graph with every lighter edge raised to `least`, and with `traits` of the same direction.
+Graph raised(const Graph& graph, Number least, GraphTraits traits);
 
 /// Whether the graph holds the arc v -> u for each arc u -> v, and for any.
 struct Reciprocity {

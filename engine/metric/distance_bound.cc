@@ -178,7 +178,7 @@ Int128 hub_bound(const Problem& problem, Weight limit) {
 
 Int128 reduced_distance_bound(const Problem& problem, std::int64_t depth, std::int64_t ceiling) {
   const GraphData& graph = data_of(problem.network.graph());
-  const std::size_t n = graph.vertices;
+  const std::size_t n = graph.topology->vertices;
   if (n == 0) return 0;
   const Weight heaviest =
       graph.weights.decimals == 0

@@ -55,8 +55,8 @@ constexpr double kArcsPerEntry = 16;
 
 bool pruning_pays(const Description& table, std::size_t sources) {
   const GraphData& graph = data_of(table.graph);
-  const auto n = static_cast<double>(graph.vertices);
-  return table.method != Method::kSearch && table.rows == first_rows(graph.vertices) &&
+  const auto n = static_cast<double>(table.graph.vertices());
+  return table.method != Method::kSearch && table.rows == first_rows(table.graph.vertices()) &&
          table.columns == table.rows &&
          number_as<double>(graph.weights.heaviest) >
              2 * number_as<double>(graph.weights.lightest) &&
@@ -69,7 +69,7 @@ std::vector<bool> useful_arcs(RowSource& whole, Slack slack) {
   const Description& table = whole.description();
   const GraphData& graph = data_of(table.graph);
   const double longest =
-      static_cast<double>(graph.vertices) * number_as<double>(graph.weights.heaviest);
+      static_cast<double>(table.graph.vertices()) * number_as<double>(graph.weights.heaviest);
   const double margin = 4 * slack.room(longest);
   std::vector<bool> useful;
   useful.reserve(graph.arcs);

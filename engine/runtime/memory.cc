@@ -22,6 +22,8 @@ namespace {
 
 constexpr std::size_t kUnlimited = std::numeric_limits<std::size_t>::max();
 
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
+
 /// What no estimate counts: a thread's stack, and its buffers of a fixed size.
 constexpr std::size_t kThreadBytes = 1 << 20;
 
@@ -154,10 +156,14 @@ std::size_t affordable(const Control& control, std::size_t wanted, double bytes_
 }
 
 void advise_huge_pages(void* start, std::size_t bytes) {
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
   if (bytes < 4 * kHugePage) return;
   std::align(kHugePage, kHugePage, start, bytes);
   madvise(start, bytes - bytes % kHugePage, MADV_HUGEPAGE);
+}
+
+void release_pages(void* start, std::size_t bytes) {
+  if (std::align(kHugePage, kHugePage, start, bytes) == nullptr) return;
+  madvise(start, bytes - bytes % kHugePage, MADV_DONTNEED);
 }
 
 std::jthread make_pages_ahead(void* start, std::size_t bytes) {

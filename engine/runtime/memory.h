@@ -63,6 +63,9 @@ std::size_t affordable(const Control& control, std::size_t wanted, double bytes_
 /// Asks for huge pages under memory that is not yet touched, which spares most page faults.
 void advise_huge_pages(void* start, std::size_t bytes);
 
+/// Gives the system the huge pages within memory whose contents are no longer needed.
+void release_pages(void* start, std::size_t bytes);
+
 /// Has the system make the pages under memory that is about to be written, on a thread that stops
 /// when the returned object ends. The contents stay as they are.
 [[nodiscard]] std::jthread make_pages_ahead(void* start, std::size_t bytes);

@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kHeading = "apsp checkpoint 1";
+constexpr std::string_view kHeading = "apsp checkpoint 2";
 constexpr std::string_view kLastLine = "end\n";
 
 constexpr double kUsualPeriod = 60;

@@ -9,6 +9,7 @@
 #include "io/formats/edge_sink.h"
 #include "io/formats/first_row_doubts.h"
 #include "io/formats/integer_edges.h"
+#include "io/formats/kept_columns.h"
 #include "io/formats/label_doubts.h"
 #include "io/input/heading.h"
 
@@ -48,6 +49,12 @@ Preamble read_preamble(LineSource& lines) {
   return preamble;
 }
 
+std::vector<std::string> columns_asked_for(const ReadOptions& options) {
+  std::vector<std::string> names = {options.source, options.target, options.weight};
+  std::ranges::remove_copy(options.keep_columns, std::back_inserter(names), kAllColumns);
+  return names;
+}
+
 class EdgeListReader {
  public:
   explicit EdgeListReader(Input& input)
@@ -55,8 +62,7 @@ class EdgeListReader {
         lines_(input.lines),
         table_(input.table()),
         preamble_(read_preamble(lines_)),
-        heading_(find_heading(
-            table_, std::vector{input.options.source, input.options.target, input.options.weight})),
+        heading_(find_heading(table_, columns_asked_for(input.options))),
         data_(std::span(table_.rows).subspan(heading_.first_data)),
         sink_(input),
         labels_(lines_, input.options.control) {}
@@ -70,7 +76,8 @@ class EdgeListReader {
     sink_.resolve(labels_);
     if (!labels_.all_integers()) warn_of_doubtful_labels(input_);
     if (heading_.names.empty()) warn_of_doubtful_first_row(input_, data_, chosen_, sink_.edges());
-    Graph graph = sink_.finish(chosen_.weight ? columns.describe(*chosen_.weight) : "");
+    Graph graph =
+        sink_.finish(chosen_.weight ? columns.describe(*chosen_.weight) : "", kept_.finish());
     hint_at_direction(graph);
     return graph;
   }
@@ -123,6 +130,11 @@ class EdgeListReader {
   void choose(const Columns& columns) {
     const std::vector<std::size_t> usable = usable_columns();
     chosen_ = choose_edge_columns(input_, columns, usable);
+    // The pieces of a NetworkX dictionary are no column.
+    kept_ =
+        KeptColumns(input_, columns,
+                    std::span(usable).first(usable.size() - (attributes_ && usable.back() == 2)),
+                    table_.separator);
     if (heading_.names.empty() && usable.size() == 2 && !input_.options.unweighted)
       filled_limit_ = usable.back() + 1;
     const std::size_t ends[] = {chosen_.source, chosen_.target};
@@ -145,7 +157,7 @@ class EdgeListReader {
       if (lines_.number() > width_line_) doubt_comment();
     }
     RowReader rows(lines_, table_.separator);
-    const bool may_be_plain = filled_limit_ >= width_ && !bipartite_;
+    const bool may_be_plain = filled_limit_ >= width_ && !bipartite_ && kept_.empty();
     IntegerEdges plain(input_, sink_, &labels_,
                        {.separator = table_.separator, .width = width_, .columns = chosen_});
     while (lines_.next()) {
@@ -191,6 +203,7 @@ class EdgeListReader {
     says_undirected_ |= type_column_ < cells.size() && cells[type_column_] == "Undirected";
     const Vertex tail = read_end(cells, chosen_.source, 'L');
     const Vertex head = read_end(cells, chosen_.target, 'R');
+    if (!kept_.empty()) kept_.add(cells);
     if (!chosen_.weight) return sink_.add(tail, head);
     const std::string_view weight = cells[*chosen_.weight];
     // A saved table of distances leaves the cell empty where there is no path.
@@ -257,6 +270,7 @@ class EdgeListReader {
   EdgeSink sink_;
   LabelTable labels_;
   EdgeColumns chosen_;
+  KeptColumns kept_;
   std::size_t width_ = 0;  ///< The cells in the header, or else in the first row.
   std::size_t width_line_ = 0;
   std::size_t needed_ = 0;

@@ -73,9 +73,9 @@ void EdgeSink::grow(std::size_t needed) {
   constexpr double kEnoughToForetell = 1 << 16;
   const double edge_bytes = 2 * sizeof(Vertex) + (weighted_ ? sizeof(double) : 0);
   const double count = static_cast<double>(needed);
-  const double share = input_.bytes.fraction_read();
+  const double read = input_.bytes.fraction_read();
   const double least = std::max(kFirst, 1.25 * count);
-  double wanted = count >= kEnoughToForetell && share > 0 ? 1.15 * count / share : 2 * count;
+  double wanted = count >= kEnoughToForetell && read > 0 ? 1.15 * count / read : 2 * count;
   if (wanted < least || !fits_in_memory(control, wanted * edge_bytes)) {
     wanted = least;
     require_memory(control, wanted * edge_bytes, kEdgesPurpose);
@@ -91,24 +91,7 @@ void EdgeSink::resolve(LabelTable& labels) {
   input_.traits.labels = labels.finish(edges_.tails, edges_.heads);
 }
 
-void EdgeSink::remove_absent() {
-  std::visit(
-      [&]<class W>(std::vector<W>& weights) {
-        std::size_t kept = 0;
-        for (std::size_t e = 0; e < weights.size(); ++e) {
-          if (weights[e] == kNoPath<W>) continue;
-          edges_.tails[kept] = edges_.tails[e];
-          edges_.heads[kept] = edges_.heads[e];
-          weights[kept++] = weights[e];
-        }
-        edges_.tails.resize(kept);
-        edges_.heads.resize(kept);
-        weights.resize(kept);
-      },
-      edges_.weights);
-}
-
-Graph EdgeSink::finish(std::string weights) {
+Graph EdgeSink::finish(std::string weights, std::vector<Column> columns) {
   const ReadOptions& options = input_.options;
   if (!weighted_ && size() > 0 && (options.no_path || options.zeros == Zeros::kMissing)) {
     input_.bytes.fail(fmt::format("{} needs weights to look at, and none were read; drop the flag",
@@ -116,13 +99,13 @@ Graph EdgeSink::finish(std::string weights) {
   }
   parser_.finish();
   if (absent_ > 0) {
-    remove_absent();
     input_.note(fmt::format("dropped {} whose weight means no edge", counted(absent_, "row")));
   }
   input_.traits.reading.weights = weighted_ && !options.unweighted ? std::move(weights) : "";
-
-  return Graph::from_edges(input_.traits.labels.size(), std::move(edges_), input_.traits,
-                           options.control);
+  auto table = std::make_shared<EdgeTable>(
+      EdgeTable{std::move(edges_.tails), std::move(edges_.heads), std::move(columns)});
+  return graph_of_edges(input_.traits.labels.size(), std::move(table), std::move(edges_.weights),
+                        IntegerMaximum::kCloses, input_.traits, options.control);
 }
 
 }  // namespace apsp::io

@@ -52,13 +52,12 @@ class EdgeSink {
   const Edges& edges() const { return edges_; }
 
   /// The graph on the input's labels. `weights` says where the weights came from, if any did.
-  Graph finish(std::string weights);
+  Graph finish(std::string weights, std::vector<Column> columns = {});
 
  private:
   Number weight_under_options(std::string_view cell);
   void add_weight(const Number& weight);
   void grow(std::size_t needed);
-  void remove_absent();
 
   Input& input_;
   WeightParser parser_;
@@ -66,7 +65,7 @@ class EdgeSink {
   bool weighted_ = false;
   Edges edges_;
   std::size_t capacity_ = 0;
-  std::size_t absent_ = 0;  ///< Rows that are no edge. They stay until their labels are vertices.
+  std::size_t absent_ = 0;  ///< Rows whose weight means no edge. They stay, as closed edges.
 };
 
 }  // namespace apsp::io

@@ -18,6 +18,7 @@ struct Banner {
   std::string symmetry;
 
   bool general() const { return symmetry == "general"; }
+  bool has_weights() const { return field != "pattern" && field != "complex"; }
   bool skew() const { return symmetry == "skew-symmetric"; }
 };
 
@@ -63,7 +64,7 @@ Banner read_banner(Input& input) {
   Banner banner = {one_of({"coordinate", "array"}),
                    one_of({"real", "double", "integer", "unsigned-integer", "pattern", "complex"}),
                    one_of({"general", "symmetric", "skew-symmetric", "hermitian"})};
-  if (banner.layout == "array" && (banner.field == "pattern" || banner.field == "complex")) {
+  if (banner.layout == "array" && !banner.has_weights()) {
     lines.fail(
         fmt::format("a {} array has no weights; save real or integer entries", banner.field));
   }
@@ -75,8 +76,26 @@ Banner read_banner(Input& input) {
 
 /// The entry across the diagonal.
 Number mirrored(const Number& weight, const Banner& banner) {
-  if (!banner.skew() || weight == Number(kNoEdge)) return weight;
-  return std::visit([](auto w) { return Number(-w); }, weight);
+  if (!banner.skew() || weight == Number(kNoEdge) || weight == Number(kNoPath<double>))
+    return weight;
+  return std::visit([](auto w) { return Number(0 - w); }, weight);
+}
+
+/// They follow the file's own entries, which so keep their numbers.
+void add_mirror_images(EdgeSink& sink, const Banner& banner, bool unweighted) {
+  const Edges& edges = sink.edges();
+  for (std::size_t e = 0, listed = sink.size(); e < listed; ++e) {
+    const Vertex row = edges.tails[e];
+    const Vertex column = edges.heads[e];
+    if (row == column) continue;
+    if (!banner.has_weights()) {
+      sink.add(column, row);
+      continue;
+    }
+    const Number weight =
+        std::visit([e](const auto& list) { return Number(list[e]); }, edges.weights);
+    sink.add(column, row, unweighted ? weight : mirrored(weight, banner));
+  }
 }
 
 Graph read_coordinates(Input& input, const Banner& banner, std::size_t declared) {
@@ -91,20 +110,12 @@ Graph read_coordinates(Input& input, const Banner& banner, std::size_t declared)
     Words words(input.lines.text());
     const Vertex row = input.vertex(words.next());
     const Vertex column = input.vertex(words.next());
-    const bool twice = mirror && row != column;
-    if (pattern || complex) {
-      sink.add(row, column);
-      if (twice) sink.add(column, row);
-    } else {
-      const Number weight = sink.weight(words.next());
-      sink.add(row, column, weight);
-      if (twice)
-        sink.add(column, row, input.options.unweighted ? weight : mirrored(weight, banner));
-    }
+    pattern || complex ? sink.add(row, column) : sink.add(row, column, sink.weight(words.next()));
     if (!complex) input.expect_end(words, pattern ? "ROW COLUMN" : "ROW COLUMN VALUE");
-    if (!complex && !mirror) found += plain.take();
+    if (!complex) found += plain.take();
   }
   input.check_total(found, declared, "entry line");
+  if (mirror) add_mirror_images(sink, banner, input.options.unweighted);
   return sink.finish("the entries");
 }
 

@@ -7,7 +7,6 @@
 #include <cstring>
 #include <utility>
 
-#include "engine/api/graph.h"
 #include "engine/api/runtime.h"
 
 namespace apsp::io {

@@ -4,7 +4,6 @@
 
 #include <bit>
 
-#include "engine/api/runtime.h"
 #include "io/formats/edge_sink.h"
 
 namespace apsp::io {

@@ -8,6 +8,7 @@
 #include "engine/api/runtime.h"
 #include "io/formats/edge_columns.h"
 #include "io/formats/edge_sink.h"
+#include "io/formats/kept_columns.h"
 #include "io/input/heading.h"
 
 namespace apsp::io {
@@ -135,6 +136,7 @@ Graph read_tntp(Input& input) {
   set_zones(input, metadata);
   EdgeSink sink(input);
   std::string weights;
+  KeptColumns kept;
   if (has_links) {
     CellSplitter splitter(kBlanks);
     const auto split = [&](std::string_view line) {
@@ -145,6 +147,9 @@ Graph read_tntp(Input& input) {
     const Columns columns(input, column_names(metadata.header, width), width, lines.number());
     const EdgeColumns chosen = choose_columns(input, columns);
     if (chosen.weight) weights = columns.describe(*chosen.weight);
+    std::vector<std::size_t> all(width);
+    std::iota(all.begin(), all.end(), 0);
+    kept = KeptColumns(input, columns, all);
     do {
       const std::string_view line = content(lines.text());
       if (line.empty() || line[0] == '~') continue;
@@ -155,12 +160,13 @@ Graph read_tntp(Input& input) {
       }
       const Vertex tail = input.vertex(cells[chosen.source]);
       const Vertex head = input.vertex(cells[chosen.target]);
+      kept.add(cells);
       chosen.weight ? sink.add(tail, head, sink.weight(cells[*chosen.weight]))
                     : sink.add(tail, head);
     } while (lines.next());
   }
   if (metadata.links) input.check_total(sink.size(), *metadata.links, "link");
-  return sink.finish(weights);
+  return sink.finish(weights, kept.finish());
 }
 
 }  // namespace

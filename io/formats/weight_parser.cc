@@ -12,12 +12,6 @@ namespace {
 
 using Fault = ParsedNumber::Fault;
 
-/// The only decimal mark with which `cell` is a number, or 0.
-char sure_mark(std::string_view cell) {
-  const bool point = is_number(cell, '.');
-  return point == is_number(cell, ',') ? '\0' : point ? '.' : ',';
-}
-
 bool is_nan(const Number& number) { return std::isnan(number_as<double>(number)); }
 
 }  // namespace
@@ -28,41 +22,8 @@ WeightParser::WeightParser(Input& input) : input_(input) {
 
 void WeightParser::allow_spreadsheet_numbers(char separator,
                                              std::span<const std::string_view> sample) {
-  separator_ = separator;
-  for (std::size_t i = 0; i < sample.size() && mark_ == 0; ++i) mark_ = sure_mark(sample[i]);
-}
-
-ParsedNumber WeightParser::read(std::string_view cell) {
-  if (is_missing_value(cell)) return {std::nan("")};
-  if (separator_ == 0) return parse_number(cell);
-  if (mark_ == 0 || !doubt_.empty()) {
-    const char sure = cell.find_first_of(".,") == std::string_view::npos ? '\0' : sure_mark(cell);
-    if (sure != 0 && (mark_ == 0 || mark_ == sure)) {
-      mark_ = sure;
-      doubt_.clear();
-    } else if (mark_ == 0 && cell.find_first_of(".,") != std::string_view::npos &&
-               is_number(cell)) {
-      // Such as 1,234 or 1.234, where the mark may part either decimals or thousands.
-      const bool comma = cell.find(',') != std::string_view::npos;
-      mark_ = comma && separator_ != ',' ? ',' : '.';
-      if (comma || separator_ == ';') {
-        doubt_ = fmt::format("line {}: {} was read as {}", input_.lines.number(), quote(cell),
-                             *with_decimal_point(cell, mark_));
-      }
-    }
-  }
-  if (mark_ != ',') {
-    if (const ParsedNumber plain = parse_number(cell); plain.fault != Fault::kNotANumber) {
-      return plain;
-    }
-  }
-  const auto respelt = with_decimal_point(cell, mark_ == ',' ? ',' : '.');
-  if (!respelt) return {{}, Fault::kNotANumber};
-  if (grouped_.empty() && cell.find(mark_ == ',' ? '.' : ',') != std::string_view::npos) {
-    grouped_ = fmt::format("line {}: {} was read as {}", input_.lines.number(), quote(cell),
-                           printable(*respelt));
-  }
-  return parse_number(*respelt);
+  numbers_ = CellNumbers(separator);
+  for (const std::string_view cell : sample) numbers_.sample(cell);
 }
 
 bool WeightParser::means_no_edge(const ParsedNumber& number) const {
@@ -114,19 +75,21 @@ void WeightParser::fail(std::string_view cell, Fault fault) const {
   } else if (is_attribute_dictionary(cell)) {
     cause = "is a NetworkX dictionary; save with write_weighted_edgelist, or pass --unweighted";
   } else if (is_number(cell)) {
-    cause = separator_ == 0 ? "has a comma or a separator; write it like 1234.5"
-                            : "has another decimal mark than the weights above; write all alike, "
-                              "with no thousands separators";
+    cause = !numbers_.allows_separators()
+                ? "has a comma or a separator; write it like 1234.5"
+                : "has another decimal mark than the weights above; write all alike, "
+                  "with no thousands separators";
   }
   lines.fail(fmt::format("the weight {} {}", quote(cell), cause));
 }
 
 void WeightParser::finish() {
   if (input_.options.unweighted) return;
-  if (mark_ == ',') input_.traits.reading.notes.emplace_back("commas in numbers are decimal marks");
-  if (!doubt_.empty() || !grouped_.empty()) {
-    input_.warn((doubt_.empty() ? grouped_ : doubt_) +
-                "; if that is wrong, save the weights with no thousands separators");
+  if (numbers_.has_decimal_commas()) input_.note("commas in numbers are decimal marks");
+  if (const auto& doubt = numbers_.doubt()) {
+    input_.warn(
+        fmt::format("line {}: {}; if that is wrong, save the weights with no thousands separators",
+                    doubt->place, doubt->text));
   }
   if (any_real_ && long_integer_line_ != 0) {
     input_.warn(fmt::format(

@@ -3,6 +3,7 @@
 
 #include "engine/api/runtime.h"
 #include "io/formats/input.h"
+#include "io/input/cell_numbers.h"
 
 namespace apsp::io {
 
@@ -40,7 +41,7 @@ class WeightParser {
   void finish();
 
  private:
-  ParsedNumber read(std::string_view cell);
+  ParsedNumber read(std::string_view cell) { return numbers_.read(cell, input_.lines.number()); }
   Number parse_any(std::string_view cell);
   bool means_no_edge(const ParsedNumber& number) const;
   [[noreturn]] void fail(std::string_view cell, ParsedNumber::Fault fault) const;
@@ -48,10 +49,7 @@ class WeightParser {
   Input& input_;
   std::optional<Number> no_path_;
   bool allows_maximum_ = false;
-  char separator_ = 0;   ///< 0 unless spreadsheet numbers are allowed.
-  char mark_ = 0;        ///< 0 until a cell has a point or a comma.
-  std::string doubt_;    ///< How the mark was guessed, until a cell confirms it.
-  std::string grouped_;  ///< The first cell that had a point or comma as a thousands separator.
+  CellNumbers numbers_;
   bool any_real_ = false;
   std::size_t long_integer_line_ = 0;  ///< The first with an integer that a double would round.
 };

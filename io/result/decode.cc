@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <map>
 
 #include "engine/api/graph.h"
 #include "engine/api/runtime.h"
 #include "io/result/description.h"
+#include "io/result/layout.h"
 
 namespace apsp::io {
 namespace {
@@ -40,7 +42,8 @@ class Decoder {
 
   bool flag() { return up_to(true, "flag"); }
 
-  std::string text() { return std::string(take(count(1))); }
+  std::string_view bytes() { return take(count(1)); }
+  std::string text() { return std::string(bytes()); }
 
   std::vector<std::string> texts() {
     std::vector<std::string> values(count(sizeof(std::uint64_t)));
@@ -50,9 +53,27 @@ class Decoder {
 
   template <class T>
   std::vector<T> array() {
-    std::vector<T> values(count(sizeof(T)));
-    std::ranges::copy(take(values.size() * sizeof(T)), reinterpret_cast<char*>(values.data()));
+    const std::size_t size = count(sizeof(T));
+    std::vector<T> values;
+    reserve_large(values, size);
+    values.resize(size);
+    std::ranges::copy(take(size * sizeof(T)), reinterpret_cast<char*>(values.data()));
     return values;
+  }
+
+  template <class... T>
+  void typed_list(std::variant<std::vector<T>...>& list) {
+    const auto type = word();
+    const auto read_if = [&]<class Item>(const Item&) {
+      if (type != list_type_of<Item>()) return false;
+      if constexpr (std::is_same_v<Item, std::string>) {
+        list = texts();
+      } else {
+        list = array<Item>();
+      }
+      return true;
+    };
+    expect((read_if(T()) || ...), "type of list");
   }
 
   Number number() {
@@ -79,6 +100,44 @@ class Decoder {
   }
 
   std::string_view bytes_;
+};
+
+/// Format 1 has the fields of format 2's required sections, one after another.
+class Sections {
+ public:
+  Sections(std::string_view bytes, std::uint64_t format) : whole_(bytes), tagged_(format > 1) {
+    constexpr std::string_view kKnown[] = {"table",  "vertices", "arcs",
+                                           "matrix", "edges",    "columns"};
+    while (tagged_ && !whole_.done()) {
+      const std::string_view name = whole_.bytes();
+      const bool required = whole_.flag();
+      const Decoder fields(whole_.bytes());
+      if (std::ranges::count(kKnown, name) > 0) {
+        expect(known_.emplace(name, fields).second, "list of sections");
+      } else if (required) {
+        throw UnknownSection(std::string(name));
+      }
+    }
+  }
+
+  bool has(std::string_view name) const { return known_.contains(name); }
+  bool graph_is_matrix() { return tagged_ ? has("matrix") : whole_.flag(); }
+
+  Decoder& operator[](std::string_view name) {
+    if (!tagged_) return whole_;
+    expect(has(name), "list of sections");
+    return known_.at(name);
+  }
+
+  bool done() const {
+    return whole_.done() &&
+           std::ranges::all_of(known_, [](auto& section) { return section.second.done(); });
+  }
+
+ private:
+  Decoder whole_;
+  bool tagged_;
+  std::map<std::string_view, Decoder> known_;
 };
 
 void expect_distinct_vertices(const std::vector<Vertex>& list, std::size_t n) {
@@ -114,22 +173,39 @@ GraphTraits decode_traits(Decoder& in, std::size_t n) {
   return traits;
 }
 
-/// The arcs as a list of edges, so that Graph checks them as it does any others.
-Graph decode_arcs(Decoder& in, std::size_t n, GraphTraits traits) {
-  const auto first = in.array<std::uint64_t>();
-  Edges edges{.heads = in.array<Vertex>()};
-  edges.weights = in.flag() ? Weights(in.array<double>()) : Weights(in.array<std::int64_t>());
-  expect(first.size() == n + 1 && first.front() == 0 && first.back() == edges.heads.size() &&
-             std::ranges::is_sorted(first),
-         "list of edges");
-  edges.tails.reserve(edges.heads.size());
-  for (Vertex v = 0; v < n; ++v) edges.tails.resize(first[v + 1], v);
-  return Graph::from_edges(n, std::move(edges), std::move(traits));
+std::vector<Column> decode_columns(Decoder& in) {
+  std::vector<Column> columns;
+  for (auto left = in.word(); left > 0; --left) {
+    columns.push_back({in.text()});
+    in.typed_list(columns.back().values);
+  }
+  return columns;
+}
+
+Graph decode_arcs(Sections& sections, std::size_t n, GraphTraits traits) {
+  Decoder& in = sections["arcs"];
+  Lists<Vertex> arcs{in.array<std::size_t>(), in.array<Vertex>()};
+  expect(arcs.first.size() == n + 1, "list of arcs");
+  ArcWeights weights;
+  in.typed_list(weights);
+  std::shared_ptr<EdgeTable> edges;
+  OwnWeights own_weights;
+  if (sections.has("edges")) {
+    Decoder& listed = sections["edges"];
+    edges = std::make_shared<EdgeTable>(EdgeTable{.tails = listed.array<Vertex>(),
+                                                  .heads = listed.array<Vertex>(),
+                                                  .numbers = listed.array<EdgeNumber>()});
+    own_weights.marks = listed.array<std::uint64_t>();
+    listed.typed_list(own_weights.values);
+    if (sections.has("columns")) edges->columns = decode_columns(sections["columns"]);
+  }
+  return graph_of_arcs(std::move(arcs), std::move(weights), std::move(edges),
+                       std::move(own_weights), std::move(traits));
 }
 
 Graph decode_matrix(Decoder& in, std::size_t n, GraphTraits traits, const WeightMapper& map) {
   auto graph = std::make_shared<GraphData>();
-  graph->vertices = n;
+  graph->topology = std::make_shared<Topology>(Topology{.vertices = n});
   graph->traits = std::move(traits);
   graph->form = map(in.up_to(ValueType::kF64, "type of weights"), n);
   graph->arcs = in.up_to(n * n - n, "count of edges");
@@ -144,8 +220,10 @@ Graph decode_matrix(Decoder& in, std::size_t n, GraphTraits traits, const Weight
 
 }  // namespace
 
-SavedDescription decode_description(std::string_view bytes, const WeightMapper& map_weights) {
-  Decoder in(bytes);
+SavedDescription decode_description(std::string_view bytes, std::uint64_t format,
+                                    const WeightMapper& map_weights) {
+  Sections sections(bytes, format);
+  Decoder& in = sections["table"];
   SavedDescription saved;
   Description& table = saved.description;
   table.type = in.up_to(ValueType::kF64, "type");
@@ -156,18 +234,19 @@ SavedDescription decode_description(std::string_view bytes, const WeightMapper& 
   table.rows = in.array<Vertex>();
   table.columns = in.array<Vertex>();
 
-  const std::size_t n = in.up_to(std::min(kMaxVertices, bytes.size()), "count of vertices");
+  const std::size_t n =
+      sections["vertices"].up_to(std::min(kMaxVertices, bytes.size()), "count of vertices");
   expect_distinct_vertices(table.rows, n);
   expect_distinct_vertices(table.columns, n);
-  GraphTraits traits = decode_traits(in, n);
-  if (in.flag()) {
-    table.graph = decode_matrix(in, n, std::move(traits), map_weights);
-    saved.weight_checksums = in.array<std::uint64_t>();
+  GraphTraits traits = decode_traits(sections["vertices"], n);
+  if (sections.graph_is_matrix()) {
+    table.graph = decode_matrix(sections["matrix"], n, std::move(traits), map_weights);
+    saved.weight_checksums = sections["matrix"].array<std::uint64_t>();
     expect(saved.weight_checksums.size() == n, "count of checksums");
   } else {
-    table.graph = decode_arcs(in, n, std::move(traits));
+    table.graph = decode_arcs(sections, n, std::move(traits));
   }
-  expect(in.done(), "length");
+  expect(sections.done(), "length");
   return saved;
 }
 

@@ -1,5 +1,7 @@
-// decode.cc reads these fields in the same order.
-#include <algorithm>
+// decode.cc reads each section's fields in the same order.
+#include <xxhash.h>
+
+#include <memory>
 
 #include "engine/api/graph.h"
 #include "engine/api/runtime.h"
@@ -7,116 +9,189 @@
 #include "io/result/layout.h"
 
 namespace apsp::io {
-namespace {
 
-class Encoder {
+class EncodedDescription::Encoder {
  public:
+  Encoder(EncodedDescription& out, const Control& control) : out_(out), control_(control) {}
+
+  void encode(const Description& table) {
+    const GraphData& graph = data_of(table.graph);
+    section("table", kRequired, [&] { table_fields(table); });
+    section("vertices", kRequired, [&] { vertex_fields(graph.traits); });
+    if (const DenseMatrix* weights = weight_matrix(table.graph)) {
+      return section("matrix", kRequired, [&] { matrix_fields(graph, *weights); });
+    }
+    section("arcs", kRequired, [&] {
+      borrow(graph.topology->arcs.first);
+      borrow(graph.topology->arcs.all);
+      typed_list(std::get<ArcWeights>(graph.form));
+    });
+    const EdgeTable* edges = graph.topology->edges.get();
+    if (edges == nullptr) return;
+    section("edges", !kRequired, [&] {
+      borrow(edges->tails);
+      borrow(edges->heads);
+      borrow(edges->numbers);
+      borrow(graph.own_weights.marks);
+      typed_list(graph.own_weights.values);
+    });
+    if (edges->columns.empty()) return;
+    section("columns", !kRequired, [&] {
+      word(edges->columns.size());
+      for (const Column& column : edges->columns) {
+        text(column.name);
+        typed_list(column.values);
+      }
+    });
+  }
+
+ private:
+  static constexpr bool kRequired = true;
+
+  template <class Fields>
+  void section(std::string_view name, bool required, Fields fields) {
+    text(name);
+    word(required);
+    const std::size_t length_at = out_.own_.size();
+    word(0);
+    const std::size_t start = out_.size();
+    fields();
+    const std::uint64_t length = out_.size() - start;
+    out_.own_.replace(length_at, sizeof length, bytes_of_value(length));
+  }
+
   template <class T>
   void word(T value) {
-    bytes += bytes_of_value(static_cast<std::uint64_t>(value));
+    out_.own_ += bytes_of_value(static_cast<std::uint64_t>(value));
   }
 
   void text(std::string_view value) {
     word(value.size());
-    bytes += value;
+    out_.own_ += value;
   }
 
   void texts(const std::vector<std::string>& values) {
+    std::size_t bytes = out_.own_.size();
+    for (const auto& value : values) bytes += sizeof(std::uint64_t) + value.size();
+    // A string that grows is held twice.
+    require_memory(control_, 2 * static_cast<double>(bytes), "saving the graph with its distances");
     word(values.size());
     for (const auto& value : values) text(value);
   }
 
   template <class T>
-  void array(const std::vector<T>& values) {
+  void copy(const std::vector<T>& values) {
     word(values.size());
-    bytes += bytes_of<T>(values);
+    out_.own_ += bytes_of<T>(values);
+  }
+
+  template <class T>
+  void borrow(const std::vector<T>& values) {
+    word(values.size());
+    if (!values.empty()) out_.borrowed_.emplace_back(out_.own_.size(), bytes_of<T>(values));
+  }
+
+  template <class... Lists>
+  void typed_list(const std::variant<Lists...>& list) {
+    std::visit(
+        [&]<class T>(const std::vector<T>& values) {
+          word(list_type_of<T>());
+          if constexpr (std::is_same_v<T, std::string>) {
+            texts(values);
+          } else {
+            borrow(values);
+          }
+        },
+        list);
   }
 
   void number(const Number& value) {
     word(value.index());
-    std::visit([&](auto x) { bytes += bytes_of_value(x); }, value);
+    std::visit([&](auto x) { out_.own_ += bytes_of_value(x); }, value);
   }
 
   void decimals(std::optional<int> value) { word(value.value_or(-1)); }
 
-  std::string bytes;
+  void table_fields(const Description& table) {
+    word(table.type);
+    decimals(table.decimals);
+    word(table.cutoff.has_value());
+    if (table.cutoff) number(*table.cutoff);
+    word(table.device);
+    word(table.method);
+    copy(table.rows);
+    copy(table.columns);
+  }
+
+  void vertex_fields(const GraphTraits& traits) {
+    const Labels& labels = traits.labels;
+    word(labels.size());
+    word(traits.directed);
+    const auto first = labels.first_number();
+    word(!first);
+    first ? word(*first) : word(labels.size());
+    for (Vertex v = 0; !first && v < labels.size(); ++v) text(labels[v]);
+    copy(traits.zones);
+    copy(traits.no_through);
+    text(traits.reading.file);
+    text(traits.reading.format);
+    text(traits.reading.weights);
+    texts(traits.reading.notes);
+    texts(traits.reading.warnings);
+  }
+
+  /// With the profile saved, opening a result need not scan its weights.
+  void matrix_fields(const GraphData& graph, const DenseMatrix& weights) {
+    word(weights.type());
+    word(graph.arcs);
+    decimals(graph.weights.decimals);
+    number(graph.weights.lightest);
+    number(graph.weights.heaviest);
+    number(graph.weights.least_magnitude);
+    std::vector<std::uint64_t> checksums(weights.rows());
+    cpu::parallel_for(weights.rows(), thread_count(control_), [&](std::size_t i, int) {
+      check_stop(control_);
+      const std::string_view row = row_bytes(weights, i);
+      checksums[i] = io::checksum(row, i);
+      note_touched(row.data(), row.size());
+    });
+    copy(checksums);
+  }
+
+  EncodedDescription& out_;
+  const Control& control_;
 };
 
-void encode_labels(Encoder& out, const Labels& labels) {
-  const auto first = labels.first_number();
-  out.word(!first);
-  if (first) return out.word(*first);
-  out.word(labels.size());
-  for (Vertex v = 0; v < labels.size(); ++v) out.text(labels[v]);
+EncodedDescription::EncodedDescription(const Description& description, const Control& control) {
+  Encoder(*this, control).encode(description);
 }
 
-void encode_traits(Encoder& out, const GraphTraits& traits) {
-  out.word(traits.directed);
-  encode_labels(out, traits.labels);
-  out.array(traits.zones);
-  out.array(traits.no_through);
-  out.text(traits.reading.file);
-  out.text(traits.reading.format);
-  out.text(traits.reading.weights);
-  out.texts(traits.reading.notes);
-  out.texts(traits.reading.warnings);
-}
-
-void encode_arcs(Encoder& out, const Adjacency& arcs, const Control& control) {
-  constexpr std::size_t kArcBytes = sizeof(Vertex) + sizeof(double);
-  const std::size_t bytes = out.bytes.size() + (arcs.first.size() + 4) * sizeof(std::uint64_t) +
-                            arcs.heads.size() * kArcBytes;
-  require_memory(control, static_cast<double>(bytes), "saving the graph with its distances");
-  out.bytes.reserve(bytes);
-  out.array(arcs.first);
-  out.array(arcs.heads);
-  out.word(arcs.weights.index());
-  std::visit([&](const auto& weights) { out.array(weights); }, arcs.weights);
-}
-
-/// With the profile saved, opening a result need not scan its weights.
-void encode_matrix(Encoder& out, const GraphData& graph, const DenseMatrix& weights,
-                   const Control& control) {
-  out.word(weights.type());
-  out.word(graph.arcs);
-  out.decimals(graph.weights.decimals);
-  out.number(graph.weights.lightest);
-  out.number(graph.weights.heaviest);
-  out.number(graph.weights.least_magnitude);
-  std::vector<std::uint64_t> checksums(weights.rows());
-  cpu::parallel_for(weights.rows(), thread_count(control), [&](std::size_t i, int) {
-    check_stop(control);
-    const std::string_view row = row_bytes(weights, i);
-    checksums[i] = checksum(row, i);
-    note_touched(row.data(), row.size());
-  });
-  out.array(checksums);
-}
-
-}  // namespace
-
-std::string encode_description(const Description& description, const Control& control) {
-  Encoder out;
-  out.word(description.type);
-  out.decimals(description.decimals);
-  out.word(description.cutoff.has_value());
-  if (description.cutoff) out.number(*description.cutoff);
-  out.word(description.device);
-  out.word(description.method);
-  out.array(description.rows);
-  out.array(description.columns);
-
-  const GraphData& graph = data_of(description.graph);
-  out.word(graph.vertices);
-  encode_traits(out, graph.traits);
-  const DenseMatrix* weights = weight_matrix(description.graph);
-  out.word(weights != nullptr);
-  if (weights != nullptr) {
-    encode_matrix(out, graph, *weights, control);
-  } else {
-    encode_arcs(out, std::get<Adjacency>(graph.form), control);
+std::vector<std::string_view> EncodedDescription::pieces() const {
+  std::vector<std::string_view> pieces;
+  std::size_t done = 0;
+  for (const auto& [place, list] : borrowed_) {
+    pieces.push_back(std::string_view(own_).substr(done, place - done));
+    pieces.push_back(list);
+    done = place;
   }
-  return std::move(out.bytes);
+  pieces.push_back(std::string_view(own_).substr(done));
+  return pieces;
+}
+
+std::size_t EncodedDescription::size() const {
+  std::size_t size = own_.size();
+  for (const auto& list : borrowed_) size += list.second.size();
+  return size;
+}
+
+std::uint64_t EncodedDescription::checksum(std::uint64_t seed) const {
+  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(),
+                                                                       XXH3_freeState);
+  if (!state) throw std::bad_alloc();
+  XXH3_64bits_reset_withSeed(state.get(), seed);
+  for (const std::string_view piece : pieces())
+    XXH3_64bits_update(state.get(), piece.data(), piece.size());
+  return XXH3_64bits_digest(state.get());
 }
 
 }  // namespace apsp::io

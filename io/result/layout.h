@@ -15,7 +15,8 @@ namespace apsp::io {
 
 static_assert(std::endian::native == std::endian::little, "numbers are saved as they lie");
 
-inline constexpr std::uint64_t kResultFormat = 1;
+inline constexpr std::uint64_t kResultFormat =
+    2;  ///< What is written, and the newest that is read.
 inline constexpr std::size_t kResultDataOffset = 4096;
 inline constexpr std::array<char, 8> kResultMagic = {'A', 'P', 'S', 'P', 'D', 'I', 'S', 'T'};
 
@@ -28,6 +29,14 @@ struct Footer {
   std::uint64_t format = kResultFormat;
   std::array<char, 8> magic = kResultMagic;
 };
+
+/// The word before a list that may hold items of several types.
+template <class T>
+constexpr std::uint64_t list_type_of() {
+  if (std::is_same_v<T, std::int64_t>) return 0;
+  if (std::is_same_v<T, double>) return 1;
+  return std::is_same_v<T, std::int32_t> ? 2 : 3;  // or text
+}
 
 /// Every offset is known before the first row is, so rows can be written in any order.
 struct ResultLayout {

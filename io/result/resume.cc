@@ -17,8 +17,8 @@ RunIdentity identify_run(const Graph& graph, const Options& options) {
                           .device = options.device,
                           .method = options.method};
   const int given = (options.from ? 1 : 0) + (options.to ? 2 : 0) + (options.type ? 4 : 0);
-  return {checksum(encode_description({.graph = graph}, options.control)),
-          checksum(encode_description(asked, options.control), given)};
+  return {EncodedDescription({.graph = graph}, options.control).checksum(),
+          EncodedDescription(asked, options.control).checksum(given)};
 }
 
 }  // namespace

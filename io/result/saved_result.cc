@@ -58,11 +58,12 @@ Footer read_footer(const StoredFile& file) {
   if (footer->format_checksum != io::checksum(io::bytes_of_value(footer->format))) {
     fail_altered(file, "its format number does not match its checksum");
   }
-  if (footer->format != io::kResultFormat) {
-    throw InputError(fmt::format(
-        "{}: the result has format {}, from a newer version of apsp; this one reads format {}, so "
-        "upgrade it or solve again",
-        file.name(), footer->format, io::kResultFormat));
+  if (footer->format == 0 || footer->format > io::kResultFormat) {
+    throw InputError(
+        fmt::format("{}: the result has format {}, from a newer version of apsp; this one reads up "
+                    "to format {}, so "
+                    "upgrade it or solve again",
+                    file.name(), footer->format, io::kResultFormat));
   }
   if (footer->description_offset < kResultDataOffset ||
       footer->description_offset > file.size() - sizeof(Footer)) {
@@ -86,14 +87,19 @@ io::SavedDescription read_description(const StoredFile& file, const Footer& foot
   if (io::checksum(bytes) != footer.description_checksum) {
     fail_altered(file, "its labels and graph do not match their checksum");
   }
-  // The edges are held twice more on their way into a Graph.
-  require_memory(control, 2.5 * static_cast<double>(size), "the graph in " + file.name());
+  // The graph takes as much as its bytes do, and more for labels and texts.
+  require_memory(control, 2.0 * static_cast<double>(size), "the graph in " + file.name());
   try {
-    return io::decode_description(bytes, [&](ValueType type, std::size_t n) {
+    return io::decode_description(bytes, footer.format, [&](ValueType type, std::size_t n) {
       const std::size_t weight_bytes = n * n * size_of(type);
       if (weight_bytes > offset) throw InputError("its graph lies outside it");
       return map_matrix(file, offset - weight_bytes, type, n, n);
     });
+  } catch (const io::UnknownSection& name) {
+    throw InputError(fmt::format(
+        "{}: the result needs its section {}, from a newer version of apsp; upgrade this one or "
+        "solve again",
+        file.name(), io::quote(name.what())));
   } catch (const InputError& fault) {
     fail_altered(file, io::printable(fault.what()));  // it may show a label
   }
@@ -103,8 +109,9 @@ io::SavedDescription read_description(const StoredFile& file, const Footer& foot
 io::ResultLayout check_layout(const StoredFile& file, const Footer& footer,
                               const Description& table) {
   const std::size_t rows = table.rows.size();
-  const io::ResultLayout layout(table);
-  if (layout.description != footer.description_offset) {
+  io::ResultLayout layout(table);
+  if (layout.description > footer.description_offset ||
+      (footer.format == 1 && layout.description < footer.description_offset)) {
     fail_altered(file, "its matrix is not of the size that its trailer gives");
   }
   if (file.read(0, kResultDataOffset) !=
@@ -114,6 +121,9 @@ io::ResultLayout check_layout(const StoredFile& file, const Footer& footer,
   const std::string padding =
       file.read(layout.checksum(rows), layout.weights - layout.checksum(rows));
   if (padding != std::string(padding.size(), '\0')) fail_altered(file, "its padding is not zero");
+  // A later section may keep what is to be mapped before the weights.
+  layout.weights += footer.description_offset - layout.description;
+  layout.description = footer.description_offset;
   return layout;
 }
 

@@ -26,9 +26,9 @@ class ResultWriter {
         file_(file),
         checkpoint_(checkpoint),
         layout_(table_),
-        description_(encode_description(table_, control_)),
+        description_(table_, control_),
         footer_{.description_offset = layout_.description,
-                .description_checksum = checksum(description_),
+                .description_checksum = description_.checksum(),
                 .format_checksum = checksum(bytes_of_value(kResultFormat))},
         // A pipe takes its bytes in order, so there all rows pass through the first rank.
         in_parts_(!team_.tell(0, file.target().string()).empty()),
@@ -147,7 +147,7 @@ class ResultWriter {
       out.append(row);
       note_touched(row.data(), row.size());
     }
-    out.append(description_);
+    for (const std::string_view piece : description_.pieces()) out.append(piece);
     out.append(bytes_of_value(footer_));
   }
 
@@ -158,7 +158,7 @@ class ResultWriter {
   OutputFile& file_;
   Checkpoint* checkpoint_;
   ResultLayout layout_;
-  std::string description_;
+  EncodedDescription description_;
   Footer footer_;
   bool in_parts_;
   RowSource& rows_;

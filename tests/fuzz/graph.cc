@@ -30,6 +30,7 @@ ReadOptions take_options(std::string_view& bytes) {
   pick(options.source, {"", "", "2", "to"});
   pick(options.target, {"", "", "3"});
   pick(options.weight, {"", "", "4", "minutes"});
+  pick(options.keep_columns, {{}, {"*"}});
   return options;
 }
 

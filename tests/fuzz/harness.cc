@@ -56,6 +56,19 @@ void require_sound(const Graph& graph) {
       require(std::isfinite(arcs.weights[a]), "weights are finite");
     }
   }
+  const Edges edges = graph.edge_list();
+  const auto one_each = [&](const auto& list) {
+    require(list.size() == edges.tails.size(),
+            "each edge has a head, a weight, a number and a cell");
+  };
+  one_each(edges.heads);
+  one_each(graph.edge_numbers());
+  std::visit(one_each, edges.weights);
+  for (const Column& column : graph.columns()) std::visit(one_each, column.values);
+  for (std::size_t e = 0; e < edges.tails.size(); ++e) {
+    require(std::max(edges.tails[e], edges.heads[e]) < graph.vertices(), "ends are in range");
+  }
+  if (graph.vertices() <= kMostChecked) arc_edges(graph, {});
 }
 
 }  // namespace apsp::fuzz

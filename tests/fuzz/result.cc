@@ -1,4 +1,5 @@
-// Saved results. Mutations get a fresh checksum, so that they reach the decoder.
+// Saved results. Mutations get a fresh checksum, so that they reach the decoder, and
+// half keep the description's size, so that they get past its sections' lengths.
 #include <apsp/result_file.h>
 
 #include <cstring>
@@ -15,8 +16,11 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std
   std::memcpy(&footer, data + size - sizeof footer, sizeof footer);
   const std::size_t start = footer.description_offset;
   if (start >= size - sizeof footer || size > most) return LLVMFuzzerMutate(data, size, most);
-  const std::size_t length =
-      LLVMFuzzerMutate(data + start, size - sizeof footer - start, most - sizeof footer - start);
+  const std::size_t before = size - sizeof footer - start;
+  const bool resizes = seed % 2 == 0;
+  const std::size_t after =
+      LLVMFuzzerMutate(data + start, before, resizes ? most - sizeof footer - start : before);
+  const std::size_t length = resizes ? after : before;
   footer.description_checksum = apsp::io::checksum({data + start, length});
   std::memcpy(data + start + length, &footer, sizeof footer);
   return start + length + sizeof footer;

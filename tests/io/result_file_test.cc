@@ -42,8 +42,24 @@ Description with_edges() {
           .method = Method::kSparse};
 }
 
-/// The weights have a pitch, and the checksums end off an 8-byte boundary. data/format-1-matrix.bin
-/// holds this.
+/// With all that format 1 lacks. data/format-2-edges.bin holds this.
+Description with_columns() {
+  Description description = with_edges();
+  const auto edges = std::make_shared<EdgeTable>(
+      EdgeTable{{3, 1, 2, 1, 0},
+                {1, 0, 2, 3, 2},
+                {{"lanes", std::vector<std::int64_t>{1, 2, 3, 4, 5}},
+                 {"toll", std::vector{0.5, 0.0, 0.0, 2.0, 1.0}},
+                 {"name", std::vector<std::string>{"A1", "", "ring", "A2", "ford"}}},
+                {0, 2, 3, 4, 9}});
+  description.graph =
+      graph_of_edges(4, edges, std::vector<std::int64_t>{7, 1, 2, 6, kNoPath<std::int64_t>},
+                     IntegerMaximum::kCloses, description.graph.traits(), {});
+  return description;
+}
+
+/// The weights have a pitch, and the checksums end off an 8-byte boundary. data/format-*-matrix.bin
+/// hold this.
 Description with_matrix() {
   static std::int32_t weights[] = {0, 5, -1, 99, kNoPath<std::int32_t>, 0, 2, 99, 4, 3, 0, 99};
   return {.graph = Graph::from_matrix({weights, 3, 3, 4}, {.labels = Labels::numbered(3, -1)}),
@@ -67,6 +83,17 @@ void expect_same_graph(const Graph& a, const Graph& b) {
     EXPECT_TRUE(std::ranges::equal(read_a(v).heads, read_b(v).heads)) << "vertex " << v;
     EXPECT_TRUE(std::ranges::equal(read_a(v).weights, read_b(v).weights)) << "vertex " << v;
   }
+}
+
+void expect_same_edges(const Graph& a, const Graph& b) {
+  const auto facts = [](const Graph& graph) {
+    const auto [tails, heads, weights] = graph.edge_list();
+    std::vector<std::pair<std::string, decltype(Column::values)>> columns;
+    for (const auto& [name, values] : graph.columns()) columns.emplace_back(name, values);
+    return std::tuple(tails, heads, weights, graph.edge_numbers(), columns,
+                      arc_edges(graph, {})->of);
+  };
+  EXPECT_TRUE(facts(a) == facts(b));
 }
 
 void expect_holds(SavedResult saved, const Result& original) {
@@ -95,6 +122,10 @@ std::string resealed(std::string bytes) {
   bytes.resize(bytes.size() - sizeof footer);
   footer.description_checksum = io::checksum(bytes.substr(footer.description_offset));
   return bytes.append(io::bytes_of_value(footer));
+}
+
+std::string words(std::initializer_list<std::uint64_t> values) {
+  return std::string(io::bytes_of(std::span(values)));
 }
 
 class ResultFile : public test::OutputFolder {
@@ -132,12 +163,68 @@ TEST_F(ResultFile, HoldsEveryTypeAndShape) {
   }
 }
 
-TEST_F(ResultFile, FormatOneStaysReadableAndIsStillWhatIsWritten) {
-  const auto data = std::filesystem::path(APSP_TEST_SOURCES) / "io/data";
-  for (const auto& [name, description] : {std::pair{"format-1-edges.bin", with_edges()},
-                                          std::pair{"format-1-matrix.bin", with_matrix()}}) {
-    expect_holds(SavedResult(data / name), table_of(description));
-    EXPECT_TRUE(saved_bytes(description) == contents(data / name)) << name;
+std::filesystem::path kept_file(const char* name) {
+  return std::filesystem::path(APSP_TEST_SOURCES) / "io/data" / name;
+}
+
+TEST_F(ResultFile, FormatOneStaysReadableWithItsArcsForEdges) {
+  expect_holds(SavedResult(kept_file("format-1-matrix.bin")), table_of(with_matrix()));
+  expect_holds(SavedResult(kept_file("format-1-edges.bin")), table_of(with_edges()));
+  SavedResult old(kept_file("format-1-edges.bin"));
+  const Graph arcs = Graph::from_edges(4, {{0, 1, 1}, {1, 2, 3}, std::vector{0.5, 1.25, 0.0}},
+                                       {.directed = false});
+  expect_same_edges(old.description().graph, arcs);
+  saved_bytes(old.description());
+  const Graph again = SavedResult(path).description().graph;
+  expect_same_edges(again, arcs);
+  for (const std::vector<double>& weights : {std::vector{1.0, 2.0, 3.0}, {1, kNoPath<double>, 3}}) {
+    expect_same_edges(again.with_weights(weights), arcs.with_weights(weights));
+  }
+}
+
+TEST_F(ResultFile, FormatTwoStaysReadableAndIsStillWhatIsWritten) {
+  for (const auto& [name, description] : {std::pair{"format-2-edges.bin", with_columns()},
+                                          std::pair{"format-2-matrix.bin", with_matrix()}}) {
+    EXPECT_TRUE(saved_bytes(description) == contents(kept_file(name))) << name;
+    expect_holds(SavedResult(kept_file(name)), table_of(description));
+    expect_same_edges(SavedResult(kept_file(name)).description().graph, description.graph);
+  }
+}
+
+TEST_F(ResultFile, AnUnknownSectionIsSkippedUnlessItIsRequired) {
+  const auto with_section = [&](const std::string& name, bool required) {
+    std::string bytes = saved_bytes({.graph = with_columns().graph});
+    bytes.insert(bytes.size() - sizeof(io::Footer),
+                 words({name.size()}) + name + words({required, 8, 0}));
+    return fault(resealed(bytes));
+  };
+  EXPECT_EQ(with_section("turns", false), "none");
+  expect_same_edges(SavedResult(path).description().graph, with_columns().graph);
+  EXPECT_NE(with_section("turns", true).find("section 'turns', from a newer version"),
+            std::string::npos);
+  EXPECT_NE(with_section("columns", false).find("list of sections"), std::string::npos);
+}
+
+TEST_F(ResultFile, ALaterSectionMayKeepBytesBeforeTheWeights) {
+  std::string bytes = saved_bytes(with_matrix());
+  const io::ResultLayout layout(with_matrix());
+  bytes.insert(layout.weights, 16, 'x');
+  bytes.replace(bytes.size() - sizeof(io::Footer), 8, words({layout.description + 16}));
+  put(path, bytes);
+  expect_holds(SavedResult(path), table_of(with_matrix()));
+}
+
+TEST_F(ResultFile, AForgedGraphIsRefusedOrSound) {
+  const std::string whole = saved_bytes({.graph = with_columns().graph});
+  for (std::size_t i = whole.find("arcs"); i < whole.size() - sizeof(io::Footer); ++i) {
+    std::string bytes = whole;
+    bytes[i] ^= static_cast<char>(1 << i % 3);
+    if (fault(resealed(bytes)) != "none") continue;
+    const Graph graph = SavedResult(path).description().graph;
+    // Every arc of this graph has a reverse, so none can change alone.
+    expect_same_graph(graph, with_columns().graph);
+    const Edges edges = graph.edge_list();
+    EXPECT_NO_THROW(Graph::from_edges(4, {edges.tails, edges.heads})) << i;
   }
 }
 
@@ -157,7 +244,7 @@ TEST_F(ResultFile, BytesDoNotDependOnTheBlockSize) {
 }
 
 TEST_F(ResultFile, EveryAlteredByteIsFound) {
-  for (const Description& description : {with_edges(), with_matrix()}) {
+  for (const Description& description : {with_columns(), with_matrix()}) {
     const std::string whole = saved_bytes(description);
     // The header's padding is all alike, so a sample of it will do.
     for (std::size_t i = 0; i < whole.size(); i += i > 80 && i < 4000 ? 97 : 1) {
@@ -208,11 +295,11 @@ TEST_F(ResultFile, ALabelThatIsThereTwiceIsFound) {
 }
 
 TEST_F(ResultFile, ANewerFormatIsNamed) {
-  const std::uint64_t format = 2;
+  const std::uint64_t format = 3;
   const io::Footer footer{.format_checksum = io::checksum(io::bytes_of_value(format)),
                           .format = format};
   const std::string message = fault(saved_bytes(with_edges()) += io::bytes_of_value(footer));
-  EXPECT_NE(message.find("format 2, from a newer version"), std::string::npos) << message;
+  EXPECT_NE(message.find("format 3, from a newer version"), std::string::npos) << message;
 }
 
 TEST_F(ResultFile, OtherFilesAreNotResults) {

@@ -1,51 +1,31 @@
 """Graphs from a matrix and from arrays of edges, to which every object in memory is reduced."""
 
-import math
 import numbers
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _core
 from ._errors import InputError, warn
 from ._graph import Graph
 from ._options import among, as_list, limits, refuse
+from ._values import (
+    Array,
+    Columns,
+    as_numbers,
+    check_signed,
+    edge_weights,
+    is_missing,
+    kept_columns,
+)
 
-Array = NDArray[Any]
 Given = dict[str, Any]
 
 COLUMNS = ("source", "target", "weight")
-_APPLIED_BY_LIBRARY = ("directed", "through_zones", "largest_component")
+_APPLIED_BY_LIBRARY = ("directed", "unweighted", "through_zones", "largest_component")
 _MOST_VERTICES = 100_000_000
-
-
-def _too_large(name: str) -> InputError:
-    return InputError(f"{name}: a weight is too large for 64 bits; scale the weights down")
-
-
-def as_numbers(values: Any, name: str) -> Array:
-    """Booleans, integers or floats."""
-    array = np.asarray(values)
-    if array.dtype.kind == "O":
-        for value in array.flat:
-            if not isinstance(value, numbers.Number) or isinstance(value, complex):
-                raise InputError(f"{name}: the weight {value!r} is not a real number")
-        whole = all(isinstance(value, numbers.Integral) for value in array.flat)
-        try:
-            return array.astype(np.int64 if whole else np.float64)
-        except OverflowError:
-            raise _too_large(name) from None
-    if array.dtype.kind not in "biuf":
-        raise InputError(f"{name}: entries of type {array.dtype} are not weights; convert them")
-    return array
-
-
-def _check_signed(weights: Array, name: str) -> None:
-    if weights.dtype.kind == "u" and int(weights.max(initial=0)) >= 2**63:
-        raise _too_large(name)
 
 
 def _widened(array: Array, name: str) -> Array:
@@ -56,7 +36,7 @@ def _widened(array: Array, name: str) -> Array:
     wide = np.ascontiguousarray(array, np.int32 if np.can_cast(array, np.int32) else np.int64)
     if kind == "u" or (kind == "i" and size < 4):
         absent = array == np.iinfo(array.dtype).max
-        _check_signed(array[~absent], name)
+        check_signed(array[~absent], name)
         wide[absent] = np.iinfo(wide.dtype.name).max
     return wide
 
@@ -112,9 +92,15 @@ def _build(
     return Graph(core, labels if isinstance(labels, range) else tuple(labels))
 
 
+def no_columns(name: str, given: Given) -> Columns:
+    """Refuses to keep any column by name."""
+    return kept_columns((), lambda _: (), name, given)
+
+
 def from_matrix(matrix: Any, name: str, given: Given, own: Sequence[Any] | None = None) -> Graph:
     """Masked entries are no edge, and so is False."""
     refuse(given, COLUMNS, name)
+    no_columns(name, given)
     labels = labels_for(check_square(np.shape(matrix), name), given, own)
     if isinstance(matrix, np.ma.MaskedArray):
         present = ~np.ma.getmaskarray(matrix)
@@ -123,7 +109,7 @@ def from_matrix(matrix: Any, name: str, given: Given, own: Sequence[Any] | None 
         tails, heads = np.nonzero(present)
         return from_edges(tails, heads, np.asarray(matrix)[present], labels, name, given)
     array = as_numbers(matrix, name)
-    entries = among(given, ("zeros", "no_path", "unweighted"))
+    entries = among(given, ("zeros", "no_path"))
     if array.dtype.kind == "b":
         entries.setdefault("zeros", "missing")
     return _build(
@@ -135,39 +121,28 @@ def from_matrix(matrix: Any, name: str, given: Given, own: Sequence[Any] | None 
     )
 
 
-def _absent(weights: Array, given: Given) -> Array:
-    absent: Array = weights == math.inf
-    if given.get("zeros") == "missing" or (weights.dtype.kind == "b" and "zeros" not in given):
-        absent |= weights == 0
-    if "no_path" in given:
-        absent |= np.isnan(weights) if math.isnan(given["no_path"]) else weights == given["no_path"]
-    return absent
-
-
 def from_edges(
-    tails: Array, heads: Array, weights: Any, labels: Sequence[Any], name: str, given: Given
+    tails: Array,
+    heads: Array,
+    weights: Any,
+    labels: Sequence[Any],
+    name: str,
+    given: Given,
+    columns: Columns | None = None,
 ) -> Graph:
-    """The ends are places in `labels`. An edge whose weight is masked is left out."""
-    if isinstance(weights, np.ma.MaskedArray) and weights.shape == tails.shape:
-        kept = ~np.ma.getmaskarray(weights)
-        tails, heads, weights = tails[kept], heads[kept], weights.compressed()
-    if "unweighted" in given and np.asarray(weights).dtype.kind not in "biuf":
-        weights = None
-    if weights is None:
+    """The ends are places in `labels`. An edge whose weight is masked is closed."""
+    kept = no_columns(name, given) if columns is None else columns
+    closes = False
+    if weights is None or ("unweighted" in given and np.asarray(weights).dtype.kind not in "biuf"):
         refuse(given, ("zeros", "no_path"), f"{name}, which has no weights")
-    else:
-        weights = as_numbers(weights, name)
-        if weights.shape != tails.shape:
-            raise InputError(f"{name}: {len(tails)} edges have weights of shape {weights.shape}")
-        if (absent := _absent(weights, given)).any():
-            tails, heads, weights = tails[~absent], heads[~absent], weights[~absent]
-        _check_signed(weights, name)
-        wide = np.float64 if weights.dtype.kind == "f" else np.int64
-        weights = None if "unweighted" in given else np.ascontiguousarray(weights, wide)
+        masked = isinstance(weights, np.ma.MaskedArray) and weights.shape == tails.shape
+        weights = ~np.ma.getmaskarray(weights) if masked else None
+    if weights is not None:
+        weights, closes = edge_weights(weights, len(tails), name, given)
     tails, heads = np.ascontiguousarray(tails, np.uint32), np.ascontiguousarray(heads, np.uint32)
     return _build(
         lambda texts, options: _core.from_edges(
-            tails, heads, weights, name, texts, options, limits(given)
+            tails, heads, weights, closes, kept, name, texts, options, limits(given)
         ),
         labels,
         given,
@@ -208,21 +183,13 @@ def _number_integers(ends: Array) -> tuple[Array, Sequence[int]]:
     return (np.cumsum(seen) - 1)[offsets], (np.flatnonzero(seen) + least).tolist()
 
 
-def _is_missing(label: Any) -> bool:
-    """None, nan and NaT, and pandas.NA, whose comparisons have no truth."""
-    try:
-        return label is None or bool(label != label)
-    except TypeError:
-        return True
-
-
 def _number_objects(tails: Any, heads: Any, name: str) -> tuple[Array, Sequence[Any]]:
     """The same in order of first appearance."""
     place_of: dict[Any, int] = {}
     edges = zip(as_list(tails), as_list(heads), strict=True)
     places = [place_of.setdefault(end, len(place_of)) for edge in edges for end in edge]
     for label, place in place_of.items():
-        if _is_missing(label):
+        if is_missing(label):
             raise InputError(f"{name}: an end of edge {places.index(place) // 2} is {label}")
     for label in place_of:
         if isinstance(label, numbers.Real) and (text := str(label)) in place_of:
@@ -231,7 +198,9 @@ def _number_objects(tails: Any, heads: Any, name: str) -> tuple[Array, Sequence[
     return np.array(places, np.int64).reshape(-1, 2).T.ravel(), list(place_of)
 
 
-def from_labelled_edges(tails: Any, heads: Any, weights: Any, name: str, given: Given) -> Graph:
+def from_labelled_edges(
+    tails: Any, heads: Any, weights: Any, name: str, given: Given, columns: Columns | None = None
+) -> Graph:
     """The vertices are given["labels"], or else the labels that appear, ordered as in a file."""
     if len(tails) != len(heads) or any(getattr(ends, "ndim", 1) != 1 for ends in (tails, heads)):
         raise InputError(f"{name}: the tails and heads must be flat and of one length")
@@ -248,4 +217,6 @@ def from_labelled_edges(tails: Any, heads: Any, weights: Any, name: str, given: 
         except KeyError as error:
             raise InputError(f"{name}: the end {error} is not among the labels") from None
         labels = given["labels"]
-    return from_edges(places[: len(tails)], places[len(tails) :], weights, labels, name, given)
+    return from_edges(
+        places[: len(tails)], places[len(tails) :], weights, labels, name, given, columns
+    )

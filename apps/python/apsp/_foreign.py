@@ -9,7 +9,6 @@ import numpy as np
 from . import _core
 from ._arrays import (
     COLUMNS,
-    Array,
     Given,
     check_square,
     from_edges,
@@ -20,6 +19,7 @@ from ._arrays import (
 from ._errors import InputError, warn
 from ._graph import Graph
 from ._options import among, refuse
+from ._values import Array, kept_columns
 
 
 def _from_sparse(matrix: Any, given: Given) -> Graph:
@@ -92,22 +92,25 @@ def _from_frame(frame: Any, given: Given) -> Graph:
     if (empty := ends.isna().any(axis=1)).any():
         raise InputError(f"{name}: row {empty.idxmax()!r} lacks an end; drop it")
     weights = None if weight is None else _entries(frame.iloc[:, weight])
-    return from_labelled_edges(ends.iloc[:, 0], ends.iloc[:, 1], weights, name, given)
+    kept = kept_columns(header, lambda place: frame.iloc[:, place], name, given)
+    return from_labelled_edges(ends.iloc[:, 0], ends.iloc[:, 1], weights, name, given, kept)
 
 
 def _from_network(
     ends: Sequence[tuple[int, int]],
-    weights: list[Any],
+    attributes: Sequence[Any],
+    values_of: Callable[[Any], list[Any]],
     labels: Sequence[Any],
     directed: bool,
     name: str,
     given: Given,
 ) -> Graph:
-    """A weight is None where an edge lacks the attribute."""
+    """values_of() gives an attribute for each edge, or None where an edge lacks it."""
     refuse(given, ("source", "target", "format"), name)
     if given.get("directed") and not directed:
         raise InputError(f"{name} is undirected, so its edges have no direction to keep")
     attribute = given.get("weight", "weight")
+    weights = values_of(attribute)
     lacking = sum(weight is None for weight in weights)
     if lacking == len(ends) > 0 and "weight" in given:
         raise InputError(f"no edge of {name} has the attribute {attribute!r}")
@@ -121,16 +124,18 @@ def _from_network(
         labels_for(len(labels), given, labels),
         name,
         {"directed": directed} | given,
+        kept_columns(attributes, lambda place: values_of(attributes[place]), name, given),
     )
 
 
 def _from_networkx(graph: Any, given: Given) -> Graph:
     place_of = {node: place for place, node in enumerate(graph)}
-    attribute = given.get("weight", "weight")
     edges = list(graph.edges(data=True))
+    names = (name for _, _, attributes in edges for name in attributes)
     return _from_network(
         [(place_of[tail], place_of[head]) for tail, head, _ in edges],
-        [attributes.get(attribute) for _, _, attributes in edges],
+        list(dict.fromkeys(names)) if "keep_columns" in given else [],
+        lambda name: [attributes.get(name) for _, _, attributes in edges],
         list(place_of),
         graph.is_directed(),
         "the NetworkX graph",
@@ -139,10 +144,11 @@ def _from_networkx(graph: Any, given: Given) -> Graph:
 
 
 def _from_igraph(graph: Any, given: Given) -> Graph:
-    attribute = given.get("weight", "weight")
+    names = graph.es.attributes()
     return _from_network(
         graph.get_edgelist(),
-        graph.es[attribute] if attribute in graph.es.attributes() else [None] * graph.ecount(),
+        names,
+        lambda name: graph.es[name] if name in names else [None] * graph.ecount(),
         graph.vs["name"] if "name" in graph.vs.attributes() else range(graph.vcount()),
         graph.is_directed(),
         "the igraph graph",

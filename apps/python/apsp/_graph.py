@@ -3,10 +3,14 @@
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Unpack
+
+import numpy as np
 
 from . import _core
 from ._errors import with_keywords
+from ._options import LIMITS, Limits, checked, limits
+from ._values import CLOSED, Array, edge_weights
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,19}")
 
@@ -51,9 +55,54 @@ class Graph:
         """What was assumed, merged or dropped in reading."""
         return [with_keywords(note) for note in self._core.notes()]
 
+    def edge_list(self, **options: Unpack[Limits]) -> tuple[Array, Array, Array]:
+        """The labels of the tails, those of the heads, and the weights, in the input's order.
+
+        Parallel edges, self-loops and closed edges are all there. A closed edge weighs inf; only
+        beside an integer that a float would round does it weigh the largest int64.
+        A matrix's edges are its entries by rows, as numpy.nonzero() lists them, but for those that
+        are no edge, the diagonal unless negative, and if undirected the lower triangle.
+        """
+        tails, heads, weights = self._core.edge_list(limits(checked(options, LIMITS)))
+        if weights.dtype.kind == "i" and (closed := weights == CLOSED).any():
+            others = weights[~closed]
+            if np.all((others >= -(2**53)) & (others <= 2**53)):
+                weights = np.where(closed, np.inf, weights)
+        return self._label_array[tails], self._label_array[heads], weights
+
+    @property
+    def edge_numbers(self) -> Array:
+        """Each listed edge's row in the input, from 0. largest_component=True leaves gaps."""
+        return self._core.edge_numbers().astype(np.int64)
+
+    @property
+    def columns(self) -> dict[str, Array]:
+        """A copy of those that keep_columns= asked for: int64, float64, or objects that are str."""
+        return {
+            name: np.array(values, object) if isinstance(values, list) else values
+            for name, values in self._core.columns().items()
+        }
+
+    def with_weights(self, weights: Any, /, **options: Unpack[Limits]) -> "Graph":
+        """The graph with a new weight for each edge of edge_list().
+
+        inf, the largest int64, False or a mask closes an edge. The two graphs share all that does
+        not depend on weights. Raises InputError for nan, -inf or a wrong count.
+        """
+        given = checked(options, LIMITS)
+        array, _ = edge_weights(weights, self._core.listed_edges(), "with_weights()", given)
+        assert array is not None
+        return Graph(self._core.with_weights(array, limits(given)), self._given_labels)
+
     def __repr__(self) -> str:
         direction = "directed" if self.directed else "undirected"
         return f"<apsp.Graph: {self.vertices} vertices, {self.edges} {direction} edges>"
+
+    @cached_property
+    def _label_array(self) -> Array:
+        labels = self.labels
+        whole = all(type(label) is int and abs(label) < 2**63 for label in labels)
+        return np.fromiter(labels, np.int64 if whole else object, len(labels))
 
     @cached_property
     def _places(self) -> dict[Hashable, int]:

@@ -39,6 +39,7 @@ class ReadOptions(Limits, total=False):
     largest_component: bool
     zeros: Zeros | None
     no_path: float | None
+    keep_columns: bool | str | Iterable[Hashable] | None
 
 
 class Options(ReadOptions, total=False):
@@ -109,6 +110,12 @@ def _label_list(name: str, value: Any) -> object:
     return value if isinstance(value, range) else as_list(value)
 
 
+def _column_list(name: str, value: Any) -> list[Any]:
+    if isinstance(value, bool):
+        return ["*"] if value else []
+    return as_list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
 def _callback(name: str, value: object) -> object:
     if not callable(value):
         raise TypeError(f"{name} must be a function of the stage and the share done")
@@ -127,6 +134,7 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
     "device": lambda name, value: one_of(name, value, Device),
     "method": lambda name, value: one_of(name, value, Method),
     "dtype": _value_type,
+    "keep_columns": _column_list,
     **dict.fromkeys(("directed", *_SWITCHES), _truth),
     **dict.fromkeys(("no_path", "cutoff", "min_weight"), _number),
     **dict.fromkeys(("labels", "zones", "rows", "columns"), _label_list),
@@ -144,7 +152,7 @@ def checked(options: Mapping[str, object], known: Collection[str]) -> dict[str, 
             continue
         value = _CHECKS[name](name, value)
         automatic = name in ("format", "device", "method") and value == "auto"
-        if not automatic and (value or name not in _SWITCHES):
+        if not automatic and (value or name not in (*_SWITCHES, "keep_columns")):
             given[name] = value
     # To users of NetworkX and igraph, this asks for no weights.
     if "weight" in options and options["weight"] is None:

@@ -36,8 +36,8 @@ def _load(name: str, given: Given) -> Result:
 def _from_file(name: str, given: Given) -> Graph:
     refuse(given, ("labels",), "a file, which has its own")
     options = among(given, READING) | {key: str(given[key]) for key in COLUMNS if key in given}
-    if "zones" in given:
-        options["zones"] = [str(zone) for zone in given["zones"]]
+    for key, items in among(given, ("zones", "keep_columns")).items():
+        options[key] = list(map(str, items))
     core = _core.from_file(name, options, limits(given))
     for warning in core.warnings():
         warn(warning)
@@ -102,7 +102,7 @@ def read(graph: Any, /, **options: Unpack[ReadOptions]) -> Graph:
     - a pandas frame that lists edges, or is a matrix with the same index and columns;
     - a NetworkX or igraph graph.
 
-    Parallel edges keep the lightest. The options say how to read:
+    Routes take the lightest of parallel edges. The options say how to read:
 
     format: the file's, if its content does not tell; "edges" or "matrix" for a frame.
     directed: by default what the source says, and True for matrices and lists of edges.
@@ -114,13 +114,14 @@ def read(graph: Any, /, **options: Unpack[ReadOptions]) -> Graph:
     largest_component: keep only the largest strong component.
     zeros: whether a 0 off a matrix's diagonal is one of the "edges", or "missing".
     no_path: a weight that means no edge, such as -1 or nan.
+    keep_columns: the columns or edge attributes for Graph.columns, or True for all.
 
     and, as for every function, what the call may use:
 
     threads: by default, every core.
     memory, device_memory: limits in bytes on the whole process, on the host and on the GPU.
     scratch: the folder for work that does not fit in memory.
-    progress: called now and then with the stage and the share of it that is done.
+    progress: called now and then with the stage and the fraction of it that is done.
 
     Raises InputError with the cause and remedy, FileNotFoundError and ResourceError.
     """

@@ -32,6 +32,7 @@ ReadOptions read_options(const nb::dict& given) {
     if (name == "largest_component") options.largest_component = nb::cast<bool>(value);
     if (name == "zeros")
       options.zeros = from_str(value) == "edges" ? Zeros::kEdges : Zeros::kMissing;
+    if (name == "keep_columns") options.keep_columns = from_strs(value);
     if (name == "no_path") options.no_path = nb::cast<Number>(value);
   }
   return options;
@@ -86,23 +87,76 @@ std::vector<T> copy_of(const void* entries, std::size_t count) {
   return {static_cast<const T*>(entries), static_cast<const T*>(entries) + count};
 }
 
-/// The weights are int64 or float64.
+/// From an array of int64 or float64, to Weights or a column's values.
+template <class Variant>
+Variant copy_of_numbers(const HostArray& array) {
+  if (array.dtype() == nb::dtype<double>()) return copy_of<double>(array.data(), array.size());
+  return copy_of<std::int64_t>(array.data(), array.size());
+}
+
+/// Each of `columns` is such an array, or a list of str.
 Graph from_edges(const HostVector<Vertex>& tails, const HostVector<Vertex>& heads,
-                 const std::optional<HostArray>& weights, const std::string& name,
-                 nb::handle labels, const nb::dict& given, const Limits& limits) {
+                 const std::optional<HostArray>& weights, bool maximum_closes,
+                 const nb::dict& columns, const std::string& name, nb::handle labels,
+                 const nb::dict& given, const Limits& limits) {
+  auto edges = std::make_shared<EdgeTable>();
+  for (const auto [key, values] : columns) {
+    using Values = decltype(Column::values);
+    edges->columns.push_back(
+        {from_str(key), nb::isinstance<nb::list>(values)
+                            ? Values(from_strs(values))
+                            : copy_of_numbers<Values>(nb::cast<HostArray>(values))});
+  }
   return from_memory(name, labels, given, limits, [&](io::Input& input) {
     const Control& control = input.options.control;
     require_memory(control, 2.0 * tails.nbytes() + (weights ? weights->nbytes() : 0), "the edges");
-    Edges edges{copy_of<Vertex>(tails.data(), tails.size()),
-                copy_of<Vertex>(heads.data(), heads.size())};
-    if (weights) {
-      input.traits.reading.weights = "as given";
-      edges.weights = weights->dtype() == nb::dtype<double>()
-                          ? Weights(copy_of<double>(weights->data(), weights->size()))
-                          : Weights(copy_of<std::int64_t>(weights->data(), weights->size()));
-    }
-    return Graph::from_edges(input.traits.labels.size(), std::move(edges), input.traits, control);
+    edges->tails = copy_of<Vertex>(tails.data(), tails.size());
+    edges->heads = copy_of<Vertex>(heads.data(), heads.size());
+    if (weights && !input.options.unweighted) input.traits.reading.weights = "as given";
+    return graph_of_edges(input.traits.labels.size(), std::move(edges),
+                          weights ? copy_of_numbers<Weights>(*weights) : Weights(),
+                          maximum_closes ? IntegerMaximum::kCloses : IntegerMaximum::kWeighs,
+                          input.traits, control);
   });
+}
+
+Graph with_weights(const Graph& graph, const HostArray& weights, const Limits& limits) {
+  return call(limits, [&](const Control& control) {
+    require_memory(control, static_cast<double>(weights.nbytes()), "the weights");
+    return graph.with_weights(copy_of_numbers<Weights>(weights), control);
+  });
+}
+
+/// A NumPy array that owns the values; a list for texts.
+template <class T>
+nb::object to_python(std::vector<T> values) {
+  if constexpr (std::is_same_v<T, std::string>) {
+    return to_strs(values);
+  } else {
+    auto held = std::make_unique<std::vector<T>>(std::move(values));
+    const nb::capsule owner(held.get(),
+                            [](void* list) noexcept { delete static_cast<std::vector<T>*>(list); });
+    std::vector<T>& list = *held.release();
+    return nb::cast(nb::ndarray<nb::numpy, T>(list.data(), {list.size()}, owner));
+  }
+}
+
+template <class... Lists>
+nb::object to_python(std::variant<Lists...> values) {
+  return std::visit([](auto& list) { return to_python(std::move(list)); }, values);
+}
+
+nb::tuple edge_list(const Graph& graph, const Limits& limits) {
+  Edges edges = call(limits, [&](const Control& control) { return graph.edge_list(control); });
+  return nb::make_tuple(to_python(std::move(edges.tails)), to_python(std::move(edges.heads)),
+                        to_python(std::move(edges.weights)));
+}
+
+nb::dict columns_of(const Graph& graph) {
+  nb::dict columns;
+  for (const Column& column : graph.columns())
+    columns[to_str(column.name)] = to_python(column.values);
+  return columns;
 }
 
 nb::tuple edge_columns(const std::string& name, nb::handle header, const nb::dict& given,
@@ -134,6 +188,11 @@ void bind_graphs(nb::module_& module) {
       .def("edges", &Graph::edges)
       .def("directed", &Graph::directed)
       .def("labels", labels_of)
+      .def("listed_edges", &Graph::listed_edges)
+      .def("edge_list", edge_list)
+      .def("edge_numbers", [](const Graph& graph) { return to_python(graph.edge_numbers()); })
+      .def("columns", columns_of)
+      .def("with_weights", with_weights)
       .def("zones", [](const Graph& graph) { return graph.traits().zones; })
       .def("notes", [](const Graph& graph) { return to_strs(graph.traits().reading.notes); })
       .def("warnings", [](const Graph& graph) { return to_strs(graph.traits().reading.warnings); })

@@ -26,6 +26,16 @@ struct Edges {
   Weights weights = {};
 };
 
+/// An edge's row in the input, from 0.
+using EdgeNumber = std::uint32_t;
+
+/// A value for each edge, such as its toll or its name. A missing number is NaN.
+struct Column {
+  std::string name = {};
+  std::variant<std::vector<std::int64_t>, std::vector<double>, std::vector<std::string>> values =
+      {};
+};
+
 /// How a graph was read from a file, in words for people.
 struct Reading {
   std::string file = {};
@@ -52,9 +62,9 @@ class Graph {
   /// A graph with no vertices.
   Graph();
 
-  /// Parallel edges keep the lightest. Self-loops of weight 0 or more and edges of infinite weight
-  /// are dropped. Reals that are all whole become integers. Throws InputError for NaN, -infinity,
-  /// an end out of range, or a size past the limits above. Time O(n + m).
+  /// Routes take the first of the lightest parallel edges, and no self-loop of weight 0 or more or
+  /// edge of infinite weight. Reals that are all whole become integers. Throws InputError for NaN,
+  /// -infinity, an end out of range, or a size past the limits above. Time O(n + m).
   static Graph from_edges(std::size_t vertices, Edges edges, GraphTraits traits = {},
                           const Control& control = {});
 
@@ -68,6 +78,26 @@ class Graph {
 
   /// After merging, without self-loops, and an undirected edge once.
   std::size_t edges() const;
+
+  /// The length of edge_list().
+  std::size_t listed_edges() const;
+
+  /// The input's edges in its order, with parallel ones, self-loops and closed ones, which weigh
+  /// infinity or the largest int64_t. A matrix's are its entries by rows, but for "no path", the
+  /// diagonal unless negative, and if undirected the lower triangle. Time O(m log n).
+  Edges edge_list(const Control& control = {}) const;
+
+  /// The number of each edge in that list: 0, 1, 2 and so on, with gaps if a part of the input was
+  /// left out, as by ReadOptions::largest_component.
+  std::vector<EdgeNumber> edge_numbers() const;
+
+  /// Those that ReadOptions::keep_columns asked for, in the order of edge_list().
+  const std::vector<Column>& columns() const;
+
+  /// The graph with a new weight for each edge of edge_list(). Infinity or the largest int64_t
+  /// closes an edge. The two graphs share all that does not depend on weights. Throws InputError
+  /// for NaN, -infinity or a wrong count. Time O(n + m).
+  Graph with_weights(Weights weights, const Control& control = {}) const;
 
   const GraphTraits& traits() const;
   bool directed() const { return traits().directed; }

@@ -33,6 +33,8 @@ struct ReadOptions {
   Zeros zeros = Zeros::kAsk;
   std::optional<Number> no_path = {};  ///< A weight that means "no edge".
   Control control = {};
+  /// The columns for Graph::columns(), named as above. "*" is all that the file has, if any.
+  std::vector<std::string> keep_columns = {};
 };
 
 /// Reads `path`, or standard input for "-", unpacking gzip, bzip2 and zstd. The graph's

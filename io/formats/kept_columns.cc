@@ -1,0 +1,127 @@
+// A column's type is known only after its last cell, so cells wait as text.
+#include "io/formats/kept_columns.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+#include <utility>
+
+#include "io/input/cell_numbers.h"
+
+namespace apsp::io {
+namespace {
+
+constexpr std::string_view kColumnsPurpose = "the columns to keep";
+
+/// Makes room for `more` items, within the memory there is.
+template <class T>
+void grow_for(std::vector<T>& list, std::size_t more, const Control& control) {
+  if (list.size() + more <= list.capacity()) return;
+  const std::size_t capacity = 2 * (list.size() + more);
+  require_memory(control, static_cast<double>(capacity * sizeof(T)), kColumnsPurpose);
+  list.reserve(capacity);
+}
+
+std::string_view cell_at(const Lists<char>& cells, std::size_t row) {
+  return {cells[row].data(), cells[row].size()};
+}
+
+bool is_padded_with_zeros(std::string_view cell) {
+  return cell.size() > 1 && cell[0] == '0' &&
+         cell.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+/// Nothing unless every cell is a T, exactly if it is an integer.
+template <class T>
+std::optional<std::vector<T>> numbers_in(const Lists<char>& cells, CellNumbers& reader,
+                                         const Control& control) {
+  std::vector<T> values;
+  values.reserve(cells.size());
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    if (row % kStepsBetweenStopChecks == 0) check_stop(control);
+    const std::string_view cell = cell_at(cells, row);
+    const auto [value, fault] = cell.empty() ? ParsedNumber{std::nan("")} : reader.read(cell, row);
+    const bool fits = std::holds_alternative<std::int64_t>(value)
+                          ? narrowed(number_as<T>(value)) == value
+                          : std::is_floating_point_v<T>;
+    if (fault != ParsedNumber::Fault::kNone || !fits || is_padded_with_zeros(cell))
+      return std::nullopt;
+    values.push_back(number_as<T>(value));
+  }
+  return values;
+}
+
+Column typed(Input& input, const std::string& name, const Lists<char>& cells, char separator) {
+  const Control& control = input.options.control;
+  const std::size_t rows = cells.size();
+  require_memory(control, static_cast<double>(rows * sizeof(double)), kColumnsPurpose);
+  CellNumbers reader(separator);
+  for_each_index(rows, control, [&](std::size_t row) { reader.sample(cell_at(cells, row)); });
+  Column column{name};
+  if (auto integers = numbers_in<std::int64_t>(cells, reader, control)) {
+    column.values = std::move(*integers);
+  } else if (auto reals = numbers_in<double>(cells, reader, control)) {
+    column.values = std::move(*reals);
+  } else {
+    require_memory(control, static_cast<double>(rows * sizeof(std::string)) + cells.bytes(),
+                   kColumnsPurpose);
+    auto& texts = column.values.emplace<std::vector<std::string>>(rows);
+    for_each_index(rows, control, [&](std::size_t row) { texts[row] = cell_at(cells, row); });
+    return column;
+  }
+  if (const auto& doubt = reader.doubt()) {
+    input.warn(fmt::format(
+        "column {}, edge {}: {}; if that is wrong, save it with no thousands separators",
+        quote(name), doubt->place, doubt->text));
+  }
+  return column;
+}
+
+}  // namespace
+
+KeptColumns::KeptColumns(Input& input, const Columns& columns, std::span<const std::size_t> usable,
+                         char separator)
+    : input_(&input), separator_(separator) {
+  std::vector<bool> taken(columns.count());
+  std::unordered_set<std::string> names;
+  const auto keep = [&](std::size_t place) {
+    if (taken[place]) return;
+    taken[place] = true;
+    const std::string number = std::to_string(place + 1);
+    const bool named = place < columns.names().size() && !columns.names()[place].empty();
+    std::string name = named ? columns.names()[place] : number;
+    while (!names.insert(name).second) name.append("_").append(number);
+    kept_.push_back({place, std::move(name)});
+  };
+  for (const std::string& wanted : input.options.keep_columns) {
+    if (wanted == kAllColumns) {
+      std::ranges::for_each(usable, keep);
+    } else if (const auto place = columns.find("keep_columns", wanted)) {
+      keep(*place);
+    } else {
+      columns.fail("a column to keep has no name; give its name, or its number from 1");
+    }
+  }
+}
+
+void KeptColumns::add(std::span<const std::string_view> cells) {
+  for (Kept& column : kept_) {
+    const std::string_view cell = column.place < cells.size() ? cells[column.place] : "";
+    grow_for(column.cells.all, cell.size(), input_->options.control);
+    grow_for(column.cells.first, 1, input_->options.control);
+    column.cells.all.insert(column.cells.all.end(), cell.begin(), cell.end());
+    column.cells.close();
+  }
+}
+
+std::vector<Column> KeptColumns::finish() {
+  std::vector<Column> columns;
+  for (Kept& column : kept_) {
+    columns.push_back(typed(*input_, column.name, std::exchange(column.cells, {}), separator_));
+  }
+  return columns;
+}
+
+}  // namespace apsp::io

@@ -1,0 +1,42 @@
+// Collects the columns of a table of edges that the options ask to keep.
+#pragma once
+
+#include "engine/api/runtime.h"
+#include "io/formats/edge_columns.h"
+
+namespace apsp::io {
+
+inline constexpr std::string_view kAllColumns = "*";
+
+/// A column holds integers if all its cells do, reals if each is a number or missing, and else
+/// text. So does one with a cell that would lose a digit as a number, such as 007.
+class KeptColumns {
+ public:
+  KeptColumns() = default;
+
+  /// `usable` are those that kAllColumns stands for. With a `separator`, numbers may be written as
+  /// CellNumbers allows. Throws InputError for a column that is not there.
+  KeptColumns(Input& input, const Columns& columns, std::span<const std::size_t> usable,
+              char separator = 0);
+
+  bool empty() const { return kept_.empty(); }
+
+  /// An edge's row. Cells that it lacks are empty. Throws ResourceError.
+  void add(std::span<const std::string_view> cells);
+
+  /// In the order asked for, each under its name in the header, or else its number from 1.
+  std::vector<Column> finish();
+
+ private:
+  struct Kept {
+    std::size_t place = 0;
+    std::string name;
+    Lists<char> cells = {};
+  };
+
+  Input* input_ = nullptr;
+  char separator_ = 0;
+  std::vector<Kept> kept_;
+};
+
+}  // namespace apsp::io
