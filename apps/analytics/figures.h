@@ -17,6 +17,9 @@ Stats begin_stats(const Description& table, ReductionRequest& request);
 /// Reads one row again, for the diameter's far end.
 void finish_stats(Stats& stats, RowSource& rows, const Reduction& reduction);
 
+/// Of the table's rows. `largest_component` is rising.
+Diameter extremes_of(RowSource& rows, std::vector<Vertex> largest_component, bool center);
+
 /// The width of the entry of Stats::histogram at `distance`, or 0 if it holds no other distance.
 double bin_width(const Description& table, const Number& distance);
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "analytics/figures.h"
+#include "analytics/pruned.h"
 #include "analytics/survey.h"
+#include "engine/api/table.h"
 
 namespace apsp {
 namespace {
@@ -45,11 +47,21 @@ std::vector<Centrality> centralities(RowSource& rows, const std::vector<Measure>
     throw InputError("only betweenness and edge-betweenness are estimated from samples");
   }
   auto* given = dynamic_cast<Solver*>(&rows);
-  if (!counts || given == nullptr || !may_plan_again(state_of(*given))) {
+  const bool is_fresh = given != nullptr && may_plan_again(state_of(*given));
+  const Description& table = rows.description();
+  if (is_fresh && table.rows == first_rows(table.graph.vertices()) && table.columns == table.rows) {
+    const PlanRequest& asked = state_of(*given).asked;
+    Options whole = same_question(table, rows.control());
+    whole.from = whole.to = std::nullopt;
+    whole.method = asked.method;
+    if (std::optional<Pruning> pruning; can_prune(table.graph, whole, measures, options)) {
+      return pruned_centralities(table.graph, whole, asked, measures, options, pruning);
+    }
+  }
+  if (!counts || !is_fresh) {
     return survey(rows, {.measures = measures, .options = options}).centralities;
   }
   SolverState& state = state_of(*given);
-  const Description& table = rows.description();
   state.reservation.set(0);  // the two never solve at once
   std::optional<Solver> planned;
   std::vector<Centrality> found = planned_centralities(

@@ -82,6 +82,16 @@ bool ties(const Description& table, const Number& a, const Number& b) {
          roundings * unit * std::abs(number_as<double>(b));
 }
 
+/// ReductionRequest::within for the columns in `component`.
+std::vector<std::uint8_t> marks_of(const Description& table, const std::vector<Vertex>& component) {
+  std::vector<std::uint8_t> marks;
+  if (component.size() == table.graph.vertices()) return marks;
+  std::vector<std::uint8_t> is_member(table.graph.vertices());
+  for (const Vertex v : component) is_member[v] = 1;
+  for (const Vertex v : table.columns) marks.push_back(is_member[v]);
+  return marks;
+}
+
 /// On entry, stats.center is the largest strong component.
 void find_center(Stats& stats, const Description& table, const Reduction& reduction) {
   const std::vector<Vertex> component = std::exchange(stats.center, {});
@@ -146,6 +156,20 @@ double interpolated_effective_diameter(const Stats& stats, std::uint64_t own_ent
 
 }  // namespace
 
+Diameter extremes_of(RowSource& rows, std::vector<Vertex> largest_component, bool center) {
+  const Description& table = rows.description();
+  Stats stats{.center = std::move(largest_component)};
+  const Reduction reduction = reduce_rows(rows, {.within = marks_of(table, stats.center)});
+  find_center(stats, table, reduction);
+  Summary summary;
+  for (const RowFigures& figures : reduction.rows) include(summary, figures);
+  Diameter found{
+      .diameter = summary.diameter, .radius = stats.radius, .searches = table.rows.size()};
+  if (found.diameter) found.diameter_ends = diameter_ends(rows, reduction);
+  if (center) found.center = std::move(stats.center);
+  return found;
+}
+
 std::uint64_t count_pairs(const Description& table) {
   return table.rows.size() * table.columns.size() - count_own_entries(table);
 }
@@ -170,10 +194,7 @@ Stats begin_stats(const Description& table, ReductionRequest& request) {
   stats.largest_component = stats.center.size();
   request.sums = request.histogram = true;
   request.terms.insert(Inverse());
-  if (strong.count > 1) {
-    const Vertex largest = strong.of[stats.center.front()];
-    for (const Vertex v : table.columns) request.within.push_back(strong.of[v] == largest ? 1 : 0);
-  }
+  request.within = marks_of(table, stats.center);
   return stats;
 }
 

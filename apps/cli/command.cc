@@ -6,6 +6,7 @@ namespace apsp::cli {
 
 extern const CommandEntry kSolve;
 extern const CommandEntry kStats;
+extern const CommandEntry kDiameter;
 extern const CommandEntry kCentrality;
 extern const CommandEntry kPath;
 extern const CommandEntry kVerify;
@@ -18,8 +19,8 @@ extern const CommandEntry kDevices;
 
 Commands all_commands() {
   static constexpr std::array kAll = {
-      &kSolve,   &kStats,  &kCentrality, &kPath,     &kVerify,  &kDiff,
-      &kHeatmap, &kReport, &kConvert,    &kGenerate, &kDevices,
+      &kSolve, &kStats,   &kDiameter, &kCentrality, &kPath,     &kVerify,
+      &kDiff,  &kHeatmap, &kReport,   &kConvert,    &kGenerate, &kDevices,
   };
   return kAll;
 }

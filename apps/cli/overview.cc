@@ -39,7 +39,7 @@ Overview::Overview(Input& input) {
 }
 
 void Overview::add_solve(Input& input) {
-  const Description& distances = input.rows().description();
+  const Description& distances = input.table();
   json.add("rows", distances.rows.size())
       .add("columns", distances.columns.size())
       .add("cutoff", distances.cutoff)
@@ -55,7 +55,7 @@ void Overview::add_solve(Input& input) {
 
 void Overview::add_distances(Input& input, const Summary& summary) {
   add_solve(input);
-  const Description& distances = input.rows().description();
+  const Description& distances = input.table();
   json.add("reachable_pairs", summary.reachable_pairs).add("diameter", summary.diameter);
   table.add({"reachable", fmt::format("{} of {}", summary.reachable_pairs,
                                       io::counted(count_pairs(distances), "pair"))});

@@ -4,6 +4,7 @@
 
 #include "analytics/paths/pairs.h"
 #include "analytics/planned_centrality.h"
+#include "analytics/pruned.h"
 #include "engine/api/runtime.h"
 #include "engine/api/table.h"
 
@@ -65,8 +66,20 @@ Result Job::matrix() {
 std::vector<Centrality> Job::centralities(const std::vector<Measure>& measures,
                                           const CentralityOptions& how) {
   if (is_solved()) return apsp::centralities(rows(), measures, how);
+  if (can_prune(graph(), options(), measures, how)) {
+    return pruned_centralities(graph(), options(), plan_request(Question::Output::kFigures),
+                               measures, how, pruning_);
+  }
   return planned_centralities(graph(), options(), plan_request(Question::Output::kFigures),
                               measures, how, solver_);
+}
+
+Diameter Job::diameter(bool center) {
+  if (is_solved() || !suits_bounds(graph(), options())) {
+    return apsp::diameter(rows(Question::Output::kFigures), center);
+  }
+  return pruned_diameter(
+      pruning_.emplace(graph(), options(), plan_request(Question::Output::kFigures)), center);
 }
 
 std::vector<Path> Job::paths(std::span<const VertexPair> pairs) {

@@ -6,6 +6,7 @@
 #include <apsp/paths.h>
 #include <apsp/stats.h>
 
+#include "engine/api/bounds.h"
 #include "engine/api/solver.h"
 #include "io/result/subtable.h"
 #include "job/source.h"
@@ -41,6 +42,13 @@ class Job {
 
   Stats stats() { return apsp::stats(rows(Question::Output::kFigures)); }
 
+  Diameter diameter(bool center);
+
+  /// The table that the last question was about, of which it may have solved only a few rows.
+  const Description& table() {
+    return pruning_ ? pruning_->problem().description : rows().description();
+  }
+
   /// If samples are all that the measures need, rows() then holds only those.
   std::vector<Centrality> centralities(const std::vector<Measure>& measures,
                                        const CentralityOptions& how);
@@ -51,7 +59,10 @@ class Job {
   /// How many rows are chosen.
   std::size_t row_count();
 
-  Timings timings() const { return solver_ ? solver_->timings() : Timings{.solve = path_seconds_}; }
+  Timings timings() const {
+    if (pruning_ && !solver_) return pruning_->timings();
+    return solver_ ? solver_->timings() : Timings{.solve = path_seconds_};
+  }
 
  private:
   PlanRequest plan_request(Question::Output output, Checkpoint* checkpoint = nullptr) const;
@@ -60,6 +71,7 @@ class Job {
   Settings settings_;
   std::vector<std::string> warnings_;
   std::optional<Solver> solver_;
+  std::optional<Pruning> pruning_;
   std::optional<io::Subtable> part_;
   double path_seconds_ = 0;
 };

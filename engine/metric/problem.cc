@@ -122,6 +122,18 @@ void use_floats(Problem& problem) {
 
 double Problem::scale() const { return power_of_ten(description.decimals.value_or(0)); }
 
+void Problem::settle_type(std::int64_t lowest, std::int64_t highest,
+                          std::optional<ValueType> wanted) {
+  type_is_open = false;
+  if (lowest >= std::numeric_limits<std::int32_t>::min() && highest < kNoPath<std::int32_t>) {
+    description.type = ValueType::kI32;
+  } else if (wanted == ValueType::kI32) {
+    throw InputError(
+        fmt::format("a distance of {} does not fit i32; use \a--type i64\a, or leave it out",
+                    highest >= kNoPath<std::int32_t> ? highest : lowest));
+  }
+}
+
 bool Problem::needs_restoring() const {
   return limit || std::visit([](const auto& values) { return !values.empty(); }, potentials);
 }

@@ -42,6 +42,10 @@ struct Problem {
   /// The node where they would end at their own vertex. It is a column if below columns().
   Vertex self(Vertex row) const { return network.destination(description.rows[row]); }
 
+  /// Closes an open type, given the least and the greatest distance. Throws InputError if `wanted`
+  /// is too narrow.
+  void settle_type(std::int64_t lowest, std::int64_t highest, std::optional<ValueType> wanted);
+
   /// What integer lengths are divided by to give the result's entries.
   double scale() const;
 

@@ -88,17 +88,10 @@ void SolverState::summarise_the_rest() {
 }
 
 void SolverState::settle_type(std::optional<ValueType> wanted) {
-  problem.type_is_open = false;
   const auto [summary, least] = team_totals();
   const auto lowest = std::get<std::int64_t>(least);
   const auto highest = std::get<std::int64_t>(summary.diameter.value_or(Number()));
-  if (lowest >= std::numeric_limits<std::int32_t>::min() && highest < kNoPath<std::int32_t>) {
-    problem.description.type = ValueType::kI32;
-  } else if (wanted == ValueType::kI32) {
-    throw InputError(
-        fmt::format("a distance of {} does not fit i32; use \a--type i64\a, or leave it out",
-                    highest >= kNoPath<std::int32_t> ? highest : lowest));
-  }
+  problem.settle_type(lowest, highest, wanted);
 }
 
 Solver::Solver(const Graph& graph, const Options& options)

@@ -40,6 +40,7 @@ class CentralityCommand final : public Command {
     if (!out_.empty()) out.emplace(out_, session);
     Input input(path_, input_, session);
     const std::size_t sources = input.row_count();
+    options_.top = top_.value_or(session.json() || out ? 0 : kShownByDefault);
     const std::vector<Centrality> found = input.centralities(measures_, options_);
     const Labels& labels = input.graph().labels();
 
@@ -58,8 +59,7 @@ class CentralityCommand final : public Command {
         overview.json.add(name(each.measure), ranking_json(each, top_.value_or(SIZE_MAX), labels));
       } else if (!session.quiet() || !out) {
         if (!session.quiet() || !rankings.empty()) rankings += '\n';
-        rankings +=
-            ranking_text(each, top_.value_or(kShownByDefault), input.rows().description(), sources);
+        rankings += ranking_text(each, top_.value_or(kShownByDefault), input.table(), sources);
       }
     }
     Answer answer = overview.finish(input, session);

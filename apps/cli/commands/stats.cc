@@ -4,6 +4,7 @@
 
 #include "analytics/figures.h"
 #include "analytics/pictures/wording.h"
+#include "cli/extremes_text.h"
 #include "cli/figures_file.h"
 #include "cli/histogram_text.h"
 #include "cli/overview.h"
@@ -35,15 +36,6 @@ void add_json(Json& json, const Stats& stats, const Labels& labels) {
       .add("largest_component", stats.largest_component);
 }
 
-std::string center_text(const std::vector<Vertex>& center, const Labels& labels) {
-  constexpr std::size_t kShown = 8;
-  std::string text = center.empty() ? "none" : labels[center.front()];
-  for (std::size_t i = 1; i < std::min(kShown, center.size()); ++i)
-    text += ", " + labels[center[i]];
-  if (center.size() > kShown) text += fmt::format(" and {} more", center.size() - kShown);
-  return text;
-}
-
 std::string effective_diameter_text(const Stats& stats, const Description& distances) {
   if (!stats.effective_diameter) return "undefined";
   const bool binned = bin_width(distances, *stats.effective_diameter) > 0;
@@ -66,17 +58,12 @@ std::string radius_text(const Stats& stats, const Description& distances) {
 std::string stats_text(const Stats& stats, const Description& distances) {
   const Graph& graph = distances.graph;
   const Labels& labels = graph.labels();
-  std::string diameter = "undefined";
-  if (const auto& ends = stats.diameter_ends) {
-    diameter = fmt::format("{}, from {} to {}", distance_cell(distances.type, stats.diameter),
-                           labels[(*ends)[0]], labels[(*ends)[1]]);
-  }
   TextTable table;
   table.add({"reachable pairs", std::to_string(stats.reachable_pairs)});
   table.add({"unreachable pairs", std::to_string(stats.unreachable_pairs)});
   table.add({"distance sum", sum_digits(stats)});
   table.add({"mean distance", rounded(stats.mean_distance)});
-  table.add({"diameter", diameter});
+  table.add({"diameter", diameter_text(stats.diameter, stats.diameter_ends, distances)});
   table.add({"effective diameter", effective_diameter_text(stats, distances)});
   table.add({"radius", radius_text(stats, distances)});
   table.add({"center", center_text(stats.center, labels)});
@@ -97,7 +84,7 @@ void write_stats(const Stats& stats, const Graph& graph, FiguresFile& file) {
     file.add({figure, number_cell(value)});
   };
   const auto label = [&](Vertex v) { return io::csv_cell(graph.labels()[v]); };
-  const auto& ends = stats.diameter_ends;
+
   file.add({"figure", "value"});
   count("vertices", graph.vertices());
   count("edges", graph.edges());
@@ -105,9 +92,7 @@ void write_stats(const Stats& stats, const Graph& graph, FiguresFile& file) {
   count("unreachable_pairs", stats.unreachable_pairs);
   file.add({"distance_sum", sum_digits(stats)});
   number("mean_distance", stats.mean_distance);
-  number("diameter", stats.diameter);
-  file.add({"diameter_from", ends ? label((*ends)[0]) : ""});
-  file.add({"diameter_to", ends ? label((*ends)[1]) : ""});
+  write_diameter(stats.diameter, stats.diameter_ends, graph.labels(), file);
   number("effective_diameter", stats.effective_diameter);
   number("effective_diameter_interpolated", stats.effective_diameter_interpolated);
   number("efficiency", stats.efficiency);

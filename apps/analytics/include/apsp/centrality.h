@@ -40,6 +40,9 @@ struct CentralityOptions {
   std::size_t samples = 0;
   /// The same seed draws the same rows on every machine.
   std::uint64_t seed = 1;
+  /// If not 0, only ranking(top) is wanted. Closeness, harmonic centrality and eccentricity may
+  /// then leave the other values empty, and take a few rows in place of all.
+  std::size_t top = 0;
 };
 
 /// One measure's values.

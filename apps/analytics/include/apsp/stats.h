@@ -51,4 +51,21 @@ struct Stats {
 /// Takes one pass over the rows, where they are, and O(n) memory. Throws what the source does.
 Stats stats(RowSource& rows);
 
+/// The extremes of Stats.
+struct Diameter {
+  std::optional<Number> diameter = {};
+  std::optional<std::array<Vertex, 2>> diameter_ends = {};  ///< Any pair that lies so far apart.
+  std::optional<Number> radius = {};
+  std::vector<Vertex> center = {};  ///< Empty unless it was asked for.
+  std::size_t searches = 0;         ///< The rows, and the columns, that it took.
+};
+
+/// Finds them by bounds, on most graphs from a few searches. Where bounds do not hold (zones,
+/// negative weights, a cutoff, chosen rows or columns) or do not pay, or a method is named, it
+/// solves all pairs. The centre can cost much more. Throws what Solver does.
+Diameter diameter(const Graph& graph, const Options& options = {}, bool center = false);
+
+/// The same from every row of a table.
+Diameter diameter(RowSource& rows, bool center = false);
+
 }  // namespace apsp
