@@ -22,15 +22,8 @@ std::vector<Centrality> of_rows(Pruning& pruning, std::vector<Vertex> rows,
 
 std::vector<Vertex> rows_for(Pruning& pruning, Measure measure, std::size_t top) {
   if (measure == Measure::kEccentricity) return least_eccentric_rows(pruning, top);
-  const auto judge = [&](const std::vector<Vertex>& rows) {
-    const Centrality found = of_rows(pruning, rows, {measure}).front();
-    std::vector<double> values;
-    for (const auto& value : found.values) values.push_back(number_as<double>(value.value()));
-    return values;
-  };
-  return nearest_rows(pruning,
-                      measure == Measure::kCloseness ? Nearness::kCloseness : Nearness::kHarmonic,
-                      top, judge);
+  return nearest_rows(
+      pruning, measure == Measure::kCloseness ? Nearness::kCloseness : Nearness::kHarmonic, top);
 }
 
 }  // namespace

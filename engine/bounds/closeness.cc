@@ -1,5 +1,6 @@
-// Two upper bounds on each node's value rank the rows, the best of which are then solved. What
-// those reach rules out most others. Counting walks suits social graphs, and searches suit roads.
+// Upper bounds on each node's value rank the rows, the best of which are then solved. What those
+// reach rules out most others. Counting walks suits social graphs. On roads and meshes, a node is
+// nearly as far from all others as its neighbours are, so a sample of the rows bounds the rest.
 #include "engine/bounds/closeness.h"
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include "engine/metric/dijkstra.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/value_type.h"
+#include "engine/table/reduction.h"
 #include "engine/table/rows.h"
 #include "kernels/cpu/parallel.h"
 
@@ -21,7 +23,8 @@ template <class T>
 class Ceilings {
  public:
   Ceilings(Pruning& pruning, Nearness measure)
-      : problem_(pruning.problem()),
+      : pruning_(pruning),
+        problem_(pruning.problem()),
         measure_(measure),
         network_(problem_.metric.network()),
         arcs_(problem_.metric.arcs<T>()),
@@ -30,6 +33,8 @@ class Ceilings {
     constexpr double kBytesPerNode = 128;
     require_memory(problem_.control, kBytesPerNode * others_, "bounding centralities");
     parts_ = strong_components(arcs_->heads.first, arcs_->heads.all, problem_.control);
+    reached_.resize(parts_.count);
+    least_sums_.resize(problem_.nodes());
     count_walks();
   }
 
@@ -37,33 +42,46 @@ class Ceilings {
   double widened(double value) const { return value * (1 + rounding_); }
   double operator[](Vertex node) const { return widened(ceilings_[node]); }
 
-  /// For closeness. A node w of the pivot's component reaches what the pivot p does, and d(w, x) is
-  /// at least d(p, x) - d(p, w); if arcs lead both ways, also the negative of that.
-  void search(Vertex pivot) {
-    Dijkstra<T> dijkstra(*arcs_, problem_.control);
-    dijkstra.run({&pivot, 1});
-    std::vector<std::pair<T, Vertex>> reached;
-    double after = 0;
-    for (const Vertex node : dijkstra.settled()) {
-      reached.emplace_back(dijkstra.distances()[node], node);
-      after += static_cast<double>(reached.back().first);
+  /// The values of these nodes, from their rows.
+  std::vector<double> solve(std::span<const Vertex> nodes) {
+    std::vector<Vertex> rows;
+    for (const Vertex node : nodes) rows.push_back(vertex(node));
+    ReductionRequest request{.sums = true};
+    if (measure_ == Nearness::kHarmonic) request.terms.insert(Inverse());
+    const Reduction reduction = reduce_rows(pruning_.solve(std::move(rows)), request);
+    std::vector<double> values;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      const RowFigures& figures = reduction.rows[i];
+      const auto reached = static_cast<double>(figures.reached);
+      solved_.push_back(nodes[i]);
+      reached_[parts_.of[nodes[i]]] = reached;
+      least_sums_[nodes[i]] = figures.sum * (1 - rounding_);
+      values.push_back(measure_ == Nearness::kHarmonic
+                           ? reduction.term_sums.at(Inverse())[i] / others_
+                       : figures.sum > 0 ? closeness(reached, figures.sum)
+                                         : 0);
     }
-    std::ranges::sort(reached);
+    return values;
+  }
 
-    const auto count = static_cast<double>(reached.size());
-    const double error = rounding_ * count * static_cast<double>(reached.back().first);
-    double before = 0;
-    double nearer = 0;
-    for (const auto& [distance, node] : reached) {
-      const auto own = static_cast<double>(distance);
-      double sum = after - (count - nearer) * own - error;
-      if (network_.is_symmetric()) sum += nearer * own - before;
-      if (parts_.of[node] == parts_.of[pivot] && sum > 0) {
-        ceilings_[node] = std::min(ceilings_[node], closeness(count - 1, sum / problem_.scale()));
+  /// For closeness, outwards from the solved nodes. The ends of an arc within a component reach the
+  /// same nodes, and its head is nearer to each by at most its weight.
+  void spread_sums() {
+    Dijkstra<T> dijkstra(*arcs_, problem_.control);
+    dijkstra.run(solved_);
+    pruning_.count_searches(1);
+    const double scale = problem_.scale();
+    for (const Vertex node : dijkstra.settled()) {
+      if (least_sums_[node] <= 0) continue;
+      const double reached = reached_[parts_.of[node]];
+      ceilings_[node] = std::min(ceilings_[node], closeness(reached, least_sums_[node]));
+      const Arcs<T> out = (*arcs_)(node);
+      for (std::size_t a = 0; a < out.size(); ++a) {
+        if (out.weights[a] == kNoPath<T> || parts_.of[out.heads[a]] != parts_.of[node]) continue;
+        const double gain = reached * static_cast<double>(out.weights[a]) / scale;
+        double& sum = least_sums_[out.heads[a]];
+        sum = std::max(sum, least_sums_[node] - widened(gain));
       }
-      before += own;
-      after -= own;
-      ++nearer;
     }
   }
 
@@ -135,6 +153,7 @@ class Ceilings {
     }
   }
 
+  Pruning& pruning_;
   const Problem& problem_;
   Nearness measure_;
   Network network_;
@@ -143,11 +162,13 @@ class Ceilings {
   double rounding_;
   Components parts_;
   std::vector<double> ceilings_;
+  std::vector<Vertex> solved_;
+  std::vector<double> reached_;     ///< From each component that has a solved node.
+  std::vector<double> least_sums_;  ///< Of each node's distances.
 };
 
 template <class T>
-std::vector<Vertex> prune_rows(Pruning& pruning, Nearness measure, std::size_t top,
-                               const Judge& judge) {
+std::vector<Vertex> prune_rows(Pruning& pruning, Nearness measure, std::size_t top) {
   Ceilings<T> ceilings(pruning, measure);
   std::vector<Vertex> open = first_rows(pruning.problem().nodes());
   std::vector<std::pair<double, Vertex>> best;
@@ -155,43 +176,32 @@ std::vector<Vertex> prune_rows(Pruning& pruning, Nearness measure, std::size_t t
   const auto drop_beaten = [&] {
     std::erase_if(open, [&](Vertex node) { return ceilings[node] < bar(); });
   };
-
-  const auto solve_leaders = [&](std::size_t count) {
-    const auto leaders = open.end() - std::min(count, open.size());
-    std::ranges::nth_element(open, leaders, {},
-                             [&](Vertex node) { return std::pair(ceilings[node], ~node); });
-    std::vector<Vertex> rows;
-    for (auto node = leaders; node != open.end(); ++node) rows.push_back(ceilings.vertex(*node));
-    open.erase(leaders, open.end());
-    if (rows.empty()) return;
-    std::ranges::sort(rows);
-    const std::vector<double> values = judge(rows);
-    for (std::size_t i = 0; i < rows.size(); ++i) best.emplace_back(values[i], rows[i]);
+  const auto solve_greatest = [&](std::size_t count, const auto& key) {
+    if (open.empty()) return;
+    const auto chosen = open.end() - std::min(count, open.size());
+    std::ranges::nth_element(open, chosen, {}, key);
+    const std::vector<double> values = ceilings.solve({chosen, open.end()});
+    for (std::size_t i = 0; i < values.size(); ++i)
+      best.emplace_back(values[i], ceilings.vertex(chosen[i]));
+    open.erase(chosen, open.end());
     std::ranges::sort(best, std::greater());
     drop_beaten();
   };
+  const auto by_ceiling = [&](Vertex node) { return std::pair(ceilings[node], ~node); };
+  const auto scattered = [](Vertex node) { return node * 2654435761U; };
 
-  const std::size_t leading = std::max(std::min(kLeadingRows, open.size() / 8), 2 * top);
-  solve_leaders(leading);
-  if (measure == Nearness::kCloseness && 4 * open.size() > pruning.problem().nodes()) {
-    // Each search costs twice, as it is sorted. The first few place the leaders; the rest go on for
-    // as long as they drop the rows that they are worth.
-    const std::size_t budget = pruning.searches_worth(open.size()) / 2;
-    std::size_t searches = 0;
-    for (std::size_t before = SIZE_MAX;
-         searches < budget && open.size() + kLeastSearches * kRowsPerSearch < before;) {
-      before = searches == 0 ? SIZE_MAX : open.size();
-      for (std::size_t i = 0; i < kLeastSearches / 2 && !open.empty(); ++i, ++searches) {
-        report(pruning.problem().control, "bounding", fraction(searches, budget + kLeastSearches));
-        ceilings.search(open[(searches + 1) * 2654435761U % open.size()]);
-        drop_beaten();
-      }
-      if (searches <= kLeastSearches) solve_leaders(leading);
-      if (open.empty()) break;
+  const std::size_t leading = std::max(std::min(kLeadingRows, open.size() / 16), 2 * top);
+  solve_greatest(leading, by_ceiling);
+  for (const std::size_t spacing : kSampleSpacings) {
+    const std::size_t before = open.size();
+    if (before <= 4 * leading) break;
+    if (measure == Nearness::kCloseness) {
+      solve_greatest(std::max(leading, before / spacing), scattered);
+      ceilings.spread_sums();
     }
-    pruning.count_searches(searches);
+    solve_greatest(leading, by_ceiling);
+    if (10 * open.size() > 9 * before) break;
   }
-  if (open.size() > 16 * leading) solve_leaders(2 * leading);
 
   // Another plan may round a value otherwise, so near misses stay in.
   std::vector<Vertex> rows;
@@ -205,11 +215,10 @@ std::vector<Vertex> prune_rows(Pruning& pruning, Nearness measure, std::size_t t
 
 }  // namespace
 
-std::vector<Vertex> nearest_rows(Pruning& pruning, Nearness measure, std::size_t top,
-                                 const Judge& judge) {
+std::vector<Vertex> nearest_rows(Pruning& pruning, Nearness measure, std::size_t top) {
   const std::size_t n = pruning.problem().nodes();
   if (top >= n / 4) return first_rows(n);
-  return std::visit([&]<class T>(T) { return prune_rows<T>(pruning, measure, top, judge); },
+  return std::visit([&]<class T>(T) { return prune_rows<T>(pruning, measure, top); },
                     pruning.problem().length);
 }
 

@@ -1,6 +1,7 @@
 // When bounds pay (bench/extremes.py).
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 namespace apsp {
@@ -17,5 +18,8 @@ inline constexpr std::size_t kLeastSearches = 8;
 
 /// The rows with the best bounds that are solved first, to learn what the others must beat.
 inline constexpr std::size_t kLeadingRows = 128;
+
+/// Each round of sampling solves one in so many of the rows that are still open.
+inline constexpr std::array<std::size_t, 2> kSampleSpacings = {64, 8};
 
 }  // namespace apsp
