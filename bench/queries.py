@@ -3,46 +3,23 @@
 
 import argparse
 import statistics
+import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
+import graphs
 import igraph
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse, spatial
+from scipy import sparse
 from scipy.sparse import csgraph
 from score import benchmark, check, faster, takes, timed
 
 import apsp
 
-Array = NDArray[Any]
 RANDOM = np.random.default_rng(1)
-
-
-def simple(tails: Array, heads: Array) -> tuple[Array, Array]:
-    """Each undirected edge once, and no loop."""
-    low, high = np.minimum(tails, heads).astype(np.int64), np.maximum(tails, heads)
-    keys = np.unique((low << 32 | high)[low != high])
-    return keys >> 32, keys & 0xFFFFFFFF
-
-
-def mesh(n: int) -> tuple[Array, Array, Array | None]:
-    """The Delaunay triangles of random points, weighed by length."""
-    points = RANDOM.random((n, 2))
-    corners = spatial.Delaunay(points).simplices
-    tails, heads = simple(corners.ravel(), np.roll(corners, 1, axis=1).ravel())
-    lengths = np.linalg.norm(points[tails] - points[heads], axis=1)
-    return tails, heads, 1 + (lengths * 1e6).astype(np.int64)
-
-
-def social(n: int) -> tuple[Array, Array, Array | None]:
-    """Chung and Lu's model, with degrees of about 16 by a power law of exponent 2.3."""
-    appeal = (np.arange(n) + 10.0) ** (-1 / 1.3)
-    ends = RANDOM.choice(n, (2, 8 * n), p=appeal / appeal.sum())
-    ends[0, :n] = np.arange(n)
-    return *simple(*RANDOM.permutation(n)[ends]), None
 
 
 def mean_seconds(calls: Sequence[Callable[[], Any]]) -> tuple[float, list[Any]]:
@@ -50,14 +27,15 @@ def mean_seconds(calls: Sequence[Callable[[], Any]]) -> tuple[float, list[Any]]:
     return statistics.mean(seconds for seconds, _ in runs), [answer for _, answer in runs]
 
 
-def race(title: str, n: int, edges: tuple[Array, Array, Array | None], questions: int) -> None:
-    tails, heads, weights = edges
-    unweighted = weights is None
-    read = partial(apsp.read, edges[: 2 if unweighted else 3], labels=range(n), directed=False)
-    lengths = np.ones(len(tails)) if weights is None else weights.astype(float)
-    one_way = sparse.csr_array((lengths, (tails, heads)), shape=(n, n))
-    matrix = one_way + one_way.T  # which spares SciPy a transpose in each call
-    network = igraph.Graph(n, np.c_[tails, heads], edge_attrs={"weight": lengths.tolist()})
+def race(title: str, file: Path, questions: int) -> None:
+    matrix = graphs.write(title, file).astype(float)
+    n = matrix.shape[0]
+    edges = sparse.triu(matrix)
+    unweighted = edges.data.max() == 1
+    read = partial(apsp.read, file, directed=False)
+    network = igraph.Graph(
+        n, np.c_[edges.row, edges.col], edge_attrs={"weight": edges.data.tolist()}
+    )
     pairs = RANDOM.integers(n, size=(questions, 2)).tolist()
 
     graph = read()
@@ -87,8 +65,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--questions", type=int, default=20, help="how many of each kind")
     questions = parser.parse_args().questions
-    race("A mesh of 100,000 vertices", 100_000, mesh(100_000), questions)
-    race("A social graph of 300,000 vertices", 300_000, social(300_000), questions)
+    with tempfile.TemporaryDirectory() as folder:
+        for name in "mesh-100k", "social-300k":
+            race(name, Path(folder) / "edges.txt", questions)
 
 
 if __name__ == "__main__":
