@@ -16,10 +16,10 @@ namespace {
 
 void refuse_contradictions(const ReadOptions& options) {
   if (options.unweighted && !options.weight.empty()) {
-    throw InputError("--weight and --unweighted contradict each other; pass one");
+    throw InputError("\a--weight\a and \a--unweighted\a contradict each other; pass one");
   }
   if (options.zeros == Zeros::kEdges && options.no_path && narrowed(*options.no_path) == Number()) {
-    throw InputError("--zeros edges and --no-path 0 contradict each other; pass one");
+    throw InputError("\a--zeros edges\a and \a--no-path 0\a contradict each other; pass one");
   }
 }
 
@@ -28,10 +28,10 @@ Graph read_format(Input& input) {
   try {
     const FormatReader& reader = choose_reader(input);
     if (!reader.has_columns && !(options.source + options.target + options.weight).empty()) {
-      input.bytes.fail(fmt::format(
-          "the {} format has no columns to choose; drop --source, --target and --weight, or pass "
-          "--format edges",
-          reader.name));
+      input.bytes.fail(
+          fmt::format("the {} format has no columns to choose; drop \a--source\a, \a--target\a and "
+                      "\a--weight\a, or pass \a--format edges\a",
+                      reader.name));
     }
     const auto named = [](const std::string& column) { return column != kAllColumns; };
     if (!reader.has_columns && std::ranges::any_of(options.keep_columns, named)) {
@@ -59,7 +59,7 @@ std::vector<Vertex> named_zones(const GraphTraits& traits, const std::vector<std
   if (names == std::vector<std::string>{"zones"} && !traits.zones.empty()) return traits.zones;
   std::vector<Vertex> zones;
   std::vector<bool> seen(traits.labels.size());
-  for (const Vertex zone : find_vertices(traits.labels, names, "--zones")) {
+  for (const Vertex zone : find_vertices(traits.labels, names, "\a--zones\a")) {
     if (!seen[zone]) zones.push_back(zone);
     seen[zone] = true;
   }
@@ -81,7 +81,7 @@ void apply_zones(Input& input) {
     input.note(fmt::format("routes may pass through the {}", zones));
     closed.clear();
   } else {
-    input.note(fmt::format("no route passes through the {}; --through-zones allows it", zones));
+    input.note(fmt::format("no route passes through the {}; \a--through-zones\a allows it", zones));
   }
 }
 

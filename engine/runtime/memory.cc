@@ -140,7 +140,7 @@ ResourceError memory_shortage(const Control& control, double bytes, std::string_
   return ResourceError(
       fmt::format("not enough memory: {} needs {}, but only {}", purpose, format_bytes(bytes),
                   under_limit < free
-                      ? fmt::format("{} of the {} limit is left; raise --memory",
+                      ? fmt::format("{} of the {} limit is left; raise \a--memory\a",
                                     format_bytes(under_limit), format_bytes(control.memory_bytes))
                       : format_bytes(free) + " is free"));
 }

@@ -90,7 +90,8 @@ class EdgeListReader {
     bipartite_ = preamble_.konect == "bip";
     if (bipartite_) input_.note("the two sides are numbered apart, so labels start with L or R");
     if (preamble_.dynamic && !input_.options.unweighted) {
-      lines_.fail_at(1, "the rows add and remove edges; pass --unweighted to take each as an edge");
+      lines_.fail_at(
+          1, "the rows add and remove edges; pass \a--unweighted\a to take each as an edge");
     }
     if (heading_.titles > 0) {
       input_.note(fmt::format(
@@ -232,7 +233,7 @@ class EdgeListReader {
     const std::size_t found = too_few ? cells.size() : filled_width(cells);
     std::string_view remedy = "complete the row, or remove it";
     if (sink_.size() == 1 && blanks && is_number(data_[0].cell(0))) {
-      remedy = "remove a first line of counts, or pass --format metis if it is that";
+      remedy = "remove a first line of counts, or pass \a--format metis\a if it is that";
     } else if (sink_.size() == 0 && found == most + 1 && table_.separator != ',') {
       remedy = "give each column a name, or have R save with row.names = FALSE";
     } else if (!too_few) {
@@ -250,14 +251,14 @@ class EdgeListReader {
     const Reciprocity reverse = reciprocity(graph, input_.options.control);
     if (!reverse.all && (preamble_.undirected || says_undirected_)) {
       input_.warn(
-          "the file calls edges undirected, but each was read one way; pass --undirected, or "
-          "--directed to keep that");
+          "the file calls edges undirected, but each was read one way; pass \a--undirected\a, or "
+          "\a--directed\a to keep that");
     } else if (!reverse.all && !columns_named(heading_.names, "reverse_cost").empty()) {
       input_.warn("column 'reverse_cost' went unused; give each direction a row of its own");
     } else if (reverse.all || !reverse.any) {
-      input_.note(
-          fmt::format("{} edge is listed both ways; if the graph is undirected, pass --undirected",
-                      reverse.all ? "every" : "no"));
+      input_.note(fmt::format(
+          "{} edge is listed both ways; if the graph is undirected, pass \a--undirected\a",
+          reverse.all ? "every" : "no"));
     }
   }
 

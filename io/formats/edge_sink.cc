@@ -95,7 +95,7 @@ Graph EdgeSink::finish(std::string weights, std::vector<Column> columns) {
   const ReadOptions& options = input_.options;
   if (!weighted_ && size() > 0 && (options.no_path || options.zeros == Zeros::kMissing)) {
     input_.bytes.fail(fmt::format("{} needs weights to look at, and none were read; drop the flag",
-                                  options.no_path ? "--no-path" : "--zeros missing"));
+                                  options.no_path ? "\a--no-path\a" : "\a--zeros missing\a"));
   }
   parser_.finish();
   if (absent_ > 0) {

@@ -29,11 +29,14 @@ class Input {
   /// Records the format, and the direction unless the options give one.
   void describe(std::string format, bool directed);
 
-  void note(std::string_view text) {
-    traits.reading.notes.push_back(Error::unmarked(std::string(text)));
-  }
-  void warn(std::string_view text) {
-    traits.reading.warnings.push_back(Error::unmarked(std::string(text)));
+  void note(std::string_view text) { traits.reading.notes.push_back(remark(text)); }
+  void warn(std::string_view text) { traits.reading.warnings.push_back(remark(text)); }
+
+  /// The text without its marks, which are kept apart.
+  std::string remark(std::string_view text) {
+    std::string plain = Error::unmarked(std::string(text));
+    if (plain != text) traits.reading.marked.emplace_back(text);
+    return plain;
   }
 
   /// A number in the current line that counts `what`, such as "vertices", up to `limit`.

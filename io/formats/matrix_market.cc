@@ -48,7 +48,7 @@ Banner read_banner(Input& input) {
   if (!next_line(lines, true) || !is_banner(lines.text())) {
     lines.fail(
         "expected a line like '%%MatrixMarket matrix coordinate real general'; add it, or pass "
-        "another --format");
+        "another \a--format\a");
   }
   Words words(lines.text());
   words.next();
@@ -69,7 +69,7 @@ Banner read_banner(Input& input) {
         fmt::format("a {} array has no weights; save real or integer entries", banner.field));
   }
   if (banner.field == "complex" && !input.options.unweighted) {
-    lines.fail("complex entries are not weights; pass --unweighted to take each as an edge");
+    lines.fail("complex entries are not weights; pass \a--unweighted\a to take each as an edge");
   }
   return banner;
 }

@@ -67,8 +67,9 @@ void check_row(const Input& input, std::span<const T> row, std::size_t i) {
     const Labels& labels = input.traits.labels;
     input.bytes.fail(fmt::format(
         "the entry from {} to {} is {}{}", quote(labels[i]), quote(labels[j]), row[j],
-        row[j] == 0 ? ", which may or may not be an edge; pass --zeros missing or --zeros edges"
-        : std::isnan(row[j]) ? "; correct it, or pass --no-path nan if it means no edge"
+        row[j] == 0
+            ? ", which may or may not be an edge; pass \a--zeros missing\a or \a--zeros edges\a"
+        : std::isnan(row[j]) ? "; correct it, or pass \a--no-path nan\a if it means no edge"
                              : "; correct it, or use inf for no edge"));
   }
 }

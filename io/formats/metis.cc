@@ -61,7 +61,7 @@ Header read_header(Input& input) {
   if (!code.empty() && (code.find_first_not_of("01") != std::string_view::npos ||
                         !parse_digits(code, digits) || digits > 111)) {
     input.lines.fail(fmt::format(
-        "a METIS format code has up to three digits 0 or 1, not {}; is the --format right?",
+        "a METIS format code has up to three digits 0 or 1, not {}; is the \a--format\a right?",
         quote(code)));
   }
   const std::string_view constraints = words.next();
@@ -108,7 +108,7 @@ Graph read_metis(Input& input) {
   if (next_filled_line(lines)) {
     lines.fail(fmt::format(
         "there are more lines than the {} vertices declared, and a blank line is a vertex; correct "
-        "the file, or pass --format edges if it is an edge list",
+        "the file, or pass \a--format edges\a if it is an edge list",
         header.vertices));
   }
   const bool complete =
@@ -119,7 +119,7 @@ Graph read_metis(Input& input) {
   if (tally.imbalance != 0 && !input.options.directed) {
     input.bytes.fail(
         "some edge is not listed alike at both its ends, as METIS requires; correct the file, or "
-        "pass --directed or --undirected to take the lines as they are");
+        "pass \a--directed\a or \a--undirected\a to take the lines as they are");
   }
   if (!complete && tally.neighbours != header.edges) {
     input.warn(fmt::format("the header declares {}, which needs {} neighbours, but {} are listed",

@@ -109,16 +109,16 @@ EdgeColumns choose_columns(const Input& input, const Columns& columns) {
   const ReadOptions& options = input.options;
   const auto named = end_columns(columns.names());
   const ColumnPair ends = named.empty() ? ColumnPair(0, 1) : named[0];
-  EdgeColumns chosen = {columns.find("--source", options.source).value_or(ends.first),
-                        columns.find("--target", options.target).value_or(ends.second),
-                        columns.find("--weight", options.weight)};
+  EdgeColumns chosen = {columns.find("\a--source\a", options.source).value_or(ends.first),
+                        columns.find("\a--target\a", options.target).value_or(ends.second),
+                        columns.find("\a--weight\a", options.weight)};
   if (!chosen.weight && !options.unweighted) {
     const auto times = columns_named(columns.names(), "free_flow_time");
     chosen.weight = times.empty() ? kFreeFlowTime : times[0];
   }
   if (std::max(chosen.target, chosen.weight.value_or(0)) >= columns.count()) {
     columns.fail(
-        "the link has too few columns for a free-flow time; pass --weight or --unweighted");
+        "the link has too few columns for a free-flow time; pass \a--weight\a or \a--unweighted\a");
   }
   chosen.check(columns);
   return chosen;

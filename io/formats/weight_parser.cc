@@ -61,7 +61,8 @@ Number WeightParser::parse_any(std::string_view cell) {
 void WeightParser::fail(std::string_view cell, Fault fault) const {
   const LineSource& lines = input_.lines;
   if (cell.empty()) {
-    lines.fail_short("the weight is missing; add it, write inf for no edge, or pass --unweighted");
+    lines.fail_short(
+        "the weight is missing; add it, write inf for no edge, or pass \a--unweighted\a");
   }
   std::string_view cause = "is not a number; correct it, or write inf for no edge";
   if (fault == Fault::kPast64Bits) {
@@ -69,11 +70,11 @@ void WeightParser::fail(std::string_view cell, Fault fault) const {
   } else if (fault == Fault::kOutOfRange) {
     cause = "is beyond the range of a double; scale the weights";
   } else if (is_missing_value(cell) || is_nan(parse_number(cell).value)) {
-    cause = "is not a number; correct it, or pass --no-path nan if it means no edge";
+    cause = "is not a number; correct it, or pass \a--no-path nan\a if it means no edge";
   } else if (fault == Fault::kNone) {
     cause = "cannot be a length; correct it, or write inf for no edge";
   } else if (is_attribute_dictionary(cell)) {
-    cause = "is a NetworkX dictionary; save with write_weighted_edgelist, or pass --unweighted";
+    cause = "is a NetworkX dictionary; save with write_weighted_edgelist, or pass \a--unweighted\a";
   } else if (is_number(cell)) {
     cause = !numbers_.allows_separators()
                 ? "has a comma or a separator; write it like 1234.5"

@@ -1,7 +1,6 @@
 """Exceptions and warnings."""
 
 import inspect
-import re
 import warnings
 from collections.abc import Iterable
 from typing import Any
@@ -31,50 +30,41 @@ class NegativeCycleError(Error):
         """The cycle's labels in order, the first not repeated."""
 
 
-# The library's messages name the command's flags.
-_KEYWORDS = {
-    "--directed": "directed=True",
-    "--undirected": "directed=False",
-    "--unweighted": "unweighted=True",
-    "--through-zones": "through_zones=True",
-    "--largest-component": "largest_component=True",
-    "--from": "rows=",
-    "--to": "columns=",
-    "--type": "dtype=",
-    **{
-        f"--{name}": f"{name.replace('-', '_')}="
-        for name in ("format", "source", "target", "weight", "zones", "zeros", "no-path")
-        + ("cutoff", "min-weight", "device", "method", "threads", "memory", "scratch")
-    },
-    "--device-memory": "device_memory=",
-}
-_VALUES = {
-    "i32": "'int32'",
-    "i64": "'int64'",
-    "f32": "'float32'",
-    "f64": "'float64'",
-    "nan": "numpy.nan",
-}
-_WORDS = "|".join([*_VALUES, "edges|missing|matrix|metis|cpu|cuda|dense|sparse|search"])
-_FLAG = re.compile(rf"(?<!\w)'.*?'(?!\w)|(?<!\S)(--[a-z-]+)(?: (?:({_WORDS})|(\d+|[A-Z]+))\b)?")
+# The library names an option by the command's flag. Most keywords are that, with underscores.
+_RENAMED = {"from": "rows", "to": "columns", "type": "dtype"}
+_SWITCHES = ("directed", "unweighted", "through-zones", "largest-component")
+_TYPES = {"i32": "int32", "i64": "int64", "f32": "float32", "f64": "float64"}
 
 
-def with_keywords(message: str) -> str:
-    """The message with flags spelt as keyword arguments. What is in quotes is the user's text."""
+def _keyword(option: str, value: str) -> str:
+    """A value is a word, a number, a placeholder in capitals, or empty."""
+    if option == "undirected":
+        return "directed=False"
+    if option in _SWITCHES:
+        value = "True"
+    elif value == "nan":
+        value = "numpy.nan"
+    elif value[:1].islower():
+        value = repr(_TYPES.get(value, value))
+    return f"{_RENAMED.get(option, option).replace('-', '_')}={value}"
 
-    def respell(match: re.Match[str]) -> str:
-        flag, word, placeholder = match.groups()
-        keyword = _KEYWORDS.get(flag, "")
-        if not keyword.endswith("="):
-            return match[0].replace(flag, keyword) if keyword else match[0]
-        return keyword + (_VALUES.get(word, repr(word)) if word else placeholder or "")
 
-    return _FLAG.sub(respell, message)
+def with_keywords(marked: str) -> str:
+    """The library's message, with each option that it has marked spelt as a keyword argument."""
+    text, *parts = marked.split("\a--")
+    for part in parts:
+        mention, closed, rest = part.partition("\a")
+        option, _, value = mention.partition(" ")
+        text += _keyword(option, value) + rest if closed else "\a--" + part
+    return text
 
 
 def warn(message: str) -> None:
     """Warns at the line that called into this package."""
     level, frame = 1, inspect.currentframe()
-    while frame is not None and frame.f_globals.get("__package__") == __package__:
+    while frame is not None and (
+        frame.f_globals.get("__package__") == __package__
+        or frame.f_globals.get("__name__") == "contextlib"
+    ):
         level, frame = level + 1, frame.f_back
     warnings.warn(with_keywords(message), stacklevel=level)

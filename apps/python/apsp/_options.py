@@ -118,7 +118,7 @@ def _column_list(name: str, value: Any) -> list[Any]:
 
 def _callback(name: str, value: object) -> object:
     if not callable(value):
-        raise TypeError(f"{name} must be a function of the stage and the share done")
+        raise TypeError(f"{name} must be a function of the stage and the fraction done")
     return value
 
 

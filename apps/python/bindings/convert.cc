@@ -2,6 +2,8 @@
 
 #include <apsp/error.h>
 
+#include <algorithm>
+
 #include "engine/api/runtime.h"
 
 namespace apsp::python {
@@ -36,6 +38,14 @@ nb::list to_strs(std::span<const std::string> texts) {
   nb::list list;
   for (const std::string& text : texts) list.append(to_str(text));
   return list;
+}
+
+nb::list to_remarks(const Reading& reading, std::vector<std::string> Reading::* kind) {
+  std::vector<std::string> texts = reading.*kind;
+  for (const std::string& marked : reading.marked) {
+    std::ranges::replace(texts, Error::unmarked(marked), marked);
+  }
+  return to_strs(texts);
 }
 
 std::vector<std::string> from_strs(nb::handle texts) {

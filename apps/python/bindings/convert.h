@@ -1,6 +1,7 @@
 // Values between the library and Python.
 #pragma once
 
+#include <apsp/graph.h>
 #include <apsp/labels.h>
 #include <apsp/solve_cuda.h>
 #include <nanobind/ndarray.h>
@@ -26,6 +27,9 @@ nb::str to_str(std::string_view text);
 std::string from_str(nb::handle text);
 nb::list to_strs(std::span<const std::string> texts);
 std::vector<std::string> from_strs(nb::handle texts);
+
+/// The notes or the warnings, with their options marked.
+nb::list to_remarks(const Reading& reading, std::vector<std::string> Reading::* kind);
 
 /// Throws InputError for a type that the library does not have.
 ValueType value_type(nb::dlpack::dtype dtype);

@@ -167,7 +167,7 @@ nb::tuple edge_columns(const std::string& name, nb::handle header, const nb::dic
   const io::Columns columns(input, from_strs(header), usable.size(), 0);
   const io::EdgeColumns chosen = io::choose_edge_columns(input, columns, usable);
   return nb::make_tuple(chosen.source, chosen.target, chosen.weight,
-                        to_strs(input.traits.reading.warnings));
+                        to_remarks(input.traits.reading, &Reading::warnings));
 }
 
 nb::object labels_of(const Graph& graph) {
@@ -194,8 +194,11 @@ void bind_graphs(nb::module_& module) {
       .def("columns", columns_of)
       .def("with_weights", with_weights)
       .def("zones", [](const Graph& graph) { return graph.traits().zones; })
-      .def("notes", [](const Graph& graph) { return to_strs(graph.traits().reading.notes); })
-      .def("warnings", [](const Graph& graph) { return to_strs(graph.traits().reading.warnings); })
+      .def("notes",
+           [](const Graph& graph) { return to_remarks(graph.traits().reading, &Reading::notes); })
+      .def(
+          "warnings",
+          [](const Graph& graph) { return to_remarks(graph.traits().reading, &Reading::warnings); })
       .def("find", [](const Graph& graph, nb::handle label, const std::string& context) {
         return io::find_vertex(graph.labels(), from_str(label), context);
       });

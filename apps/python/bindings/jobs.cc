@@ -56,7 +56,7 @@ struct Job {
       job::Job job(table != nullptr ? job::Source{table->description().graph, table->rows(control)}
                                     : job::Source{graph},
                    std::move(own));
-      for (const std::string& text : job.warnings()) warnings.push_back(Error::unmarked(text));
+      warnings = job.warnings();
       return body(job);
     });
   }

@@ -11,7 +11,7 @@ template <class... Details>
 void raise(const char* kind, const Error& error, const Details&... details) {
   const nb::module_ errors = nb::module_::import_("apsp._errors");
   const nb::object exception =
-      errors.attr(kind)(errors.attr("with_keywords")(to_str(error.what())), details...);
+      errors.attr(kind)(errors.attr("with_keywords")(to_str(error.marked())), details...);
   if (const auto* place = dynamic_cast<const InBatch*>(&error)) {
     exception.attr("index") = place->index();
   }

@@ -43,6 +43,8 @@ struct Reading {
   std::string weights = {};                ///< Where the weights came from.
   std::vector<std::string> notes = {};     ///< What else was assumed, merged or dropped.
   std::vector<std::string> warnings = {};  ///< What may be a misreading, and the remedy.
+  /// Those notes and warnings that name an option, again, with their marks (see Error).
+  std::vector<std::string> marked = {};
 };
 
 /// All that there is to a graph besides its edges.
