@@ -67,10 +67,11 @@ std::optional<Number> median_distance(const Stats& stats) {
 
 /// From the middles of the histogram's bins.
 std::string efficiency_text(const Description& table, const Stats& stats) {
-  if (!stats.efficiency) return {};
+  if (stats.reachable_pairs + stats.unreachable_pairs == 0) return {};
   double sum = 0;
   bool exact = true;
   for (const auto& [distance, pairs] : stats.histogram) {
+    if (number_as<double>(distance) < 0) return {};
     const double width = bin_width(table, distance);
     const double middle = number_as<double>(distance) + width / 2;
     exact &= width == 0;
