@@ -82,13 +82,16 @@ class alignas(128) TracerOf final : public Tracer {
       }
       return;
     }
-    // Steps to a nearer vertex cannot form a cycle by themselves, so they need no walk. They join
-    // the tree last, since a walk takes whatever is in it to lead to the origin.
+    // Steps to a nearer vertex, or to one as near that already has its step, cannot form a cycle by
+    // themselves, so they need no walk. They join the tree last, since a walk takes whatever is in
+    // it to lead to the origin.
     find_sure_steps();
     for (Vertex v = 0; v < n_; ++v) {
       if (nearer_[v] != kNoVertex || distance_[v] == kNoPath<W> || before_[v] != kNoVertex)
         continue;
-      if (const Vertex tail = best_tail(v); distance_[tail] < distance_[v]) {
+      const Vertex tail = best_tail(v);
+      if (distance_[tail] < distance_[v] ||
+          (distance_[tail] == distance_[v] && nearer_[tail] != kNoVertex)) {
         nearer_[v] = tail;
       } else {
         reach(v);

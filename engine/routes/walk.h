@@ -23,7 +23,7 @@ class Walk {
   template <class IsEnd, class Steps>
   std::span<const Vertex> run(std::size_t nodes, Vertex start, IsEnd is_end, Steps steps) {
     for (const Vertex node : met_) came_from_[node] = kNoVertex;
-    came_from_.resize(nodes, kNoVertex);
+    if (came_from_.size() < nodes) came_from_.resize(nodes, kNoVertex);
     met_.clear();
     open_.clear();
     std::priority_queue<std::tuple<double, Vertex, Vertex>> doubtful;
@@ -56,8 +56,9 @@ class Walk {
         return {};
       }
     }
-    path_.assign(1, end);
-    while (path_.back() != start) path_.push_back(came_from_[path_.back()]);
+    path_.clear();
+    for (; end != start; end = came_from_[end]) path_.push_back(end);
+    path_.push_back(start);
     return path_;
   }
 
