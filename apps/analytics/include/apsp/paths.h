@@ -31,9 +31,9 @@ using VertexPair = std::pair<Vertex, Vertex>;
 std::vector<Path> shortest_paths(RowSource& source, std::span<const VertexPair> pairs);
 Path shortest_path(RowSource& source, Vertex from, Vertex to);
 
-/// The same from a graph. A few pairs are each searched from both ends, which in later calls takes
-/// time for the vertices reached alone; for more, the rows of the origins are solved. Throws what
-/// Solver does, and InputError for a pair outside options.from and options.to.
+/// The same from a graph. A few pairs are each searched from both ends, in arcs that the graph
+/// keeps for the next call; for more, the rows of the origins are solved. Throws what Solver does,
+/// and InputError for a pair outside options.from and options.to.
 std::vector<Path> shortest_paths(const Graph& graph, std::span<const VertexPair> pairs,
                                  const Options& options = {});
 Path shortest_path(const Graph& graph, Vertex from, Vertex to, const Options& options = {});
