@@ -23,11 +23,11 @@ namespace apsp {
 namespace {
 
 void check_vertices(std::span<const Vertex> list, std::size_t vertices, std::string_view what) {
-  const auto bad = std::ranges::find_if(list, [&](Vertex v) { return v >= vertices; });
-  if (bad != list.end()) {
-    throw InputError(fmt::format("{} {} is vertex {}, but the graph has only {} vertices", what,
-                                 bad - list.begin(), *bad, vertices));
-  }
+  const auto is_bad = [limit = static_cast<Vertex>(vertices)](Vertex v) { return v >= limit; };
+  if (std::ranges::count_if(list, is_bad) == 0) return;  // Unlike a search, this vectorises.
+  const auto bad = std::ranges::find_if(list, is_bad);
+  throw InputError(fmt::format("{} {} is vertex {}, but the graph has only {} vertices", what,
+                               bad - list.begin(), *bad, vertices));
 }
 
 GraphTraits checked(GraphTraits traits, std::size_t vertices) {

@@ -56,6 +56,7 @@ void require_sound(const Graph& graph) {
       require(std::isfinite(arcs.weights[a]), "weights are finite");
     }
   }
+  if (arc_lists(graph) == nullptr) return;  // A saved matrix's count of arcs is taken on trust.
   const Edges edges = graph.edge_list();
   const auto one_each = [&](const auto& list) {
     require(list.size() == edges.tails.size(),
