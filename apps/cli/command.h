@@ -4,10 +4,18 @@
 #include <memory>
 #include <span>
 
-#include "cli/exit_status.h"
 #include "cli/session.h"
 
 namespace apsp::cli {
+
+enum ExitStatus {
+  kDone = 0,
+  kDifferent = 1,  ///< A comparison found a difference.
+  kBadInput = 2,   ///< Bad usage too.
+  kNegativeCycle = 3,
+  kNoResource = 4,  ///< Out of memory, disk or device.
+  kInterrupted = 130,
+};
 
 /// What a command found, for programs and for people.
 struct Answer {
@@ -39,5 +47,9 @@ std::unique_ptr<Command> make_command() {
 using Commands = std::span<const CommandEntry* const>;
 
 Commands all_commands();
+
+/// The whole program, from its arguments, without its name, to its exit status. Call it once,
+/// before any thread has been started.
+int run(const std::vector<std::string>& arguments, Commands commands);
 
 }  // namespace apsp::cli

@@ -1,8 +1,7 @@
 // How a run that fails is reported.
 #pragma once
 
-#include "cli/exit_status.h"
-#include "cli/session.h"
+#include "cli/command.h"
 
 namespace apsp::cli {
 

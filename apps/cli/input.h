@@ -1,6 +1,7 @@
 // A command's INPUT: the job that its flags describe.
 #pragma once
 
+#include "cli/command.h"
 #include "cli/input_flags.h"
 #include "job/job.h"
 
@@ -21,6 +22,21 @@ class Input : public job::Job {
  private:
   std::string path_;
   double read_seconds_;
+};
+
+/// A command that asks about one input, and can save its answer.
+class InputCommand : public Command {
+ protected:
+  /// Declares INPUT and its flags, and starts the group of those about the output.
+  void declare_input(Flags& flags, Session& session) {
+    flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
+    input_.declare(flags, session);
+    flags.group("Output");
+  }
+
+  std::string path_;
+  InputFlags input_;
+  std::string out_;
 };
 
 }  // namespace apsp::cli

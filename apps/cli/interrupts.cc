@@ -5,7 +5,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "cli/exit_status.h"
+#include "cli/command.h"
 
 namespace apsp::cli {
 namespace {

@@ -86,7 +86,8 @@ Answer Overview::finish(const Input& input, const Session& session, double write
   if (timings.solve > 0) parts += ", solve " + format_seconds(timings.solve);
   if (write_seconds > 0) parts += ", write " + format_seconds(write_seconds);
   table.add({"time", fmt::format("{} ({})", format_seconds(total), parts)});
-  return {json.add("warnings", session.warnings()).add("seconds", seconds), table.text()};
+  json.add("warnings", session.warnings()).add("seconds", seconds);
+  return {json, session.quiet() ? "" : table.text()};
 }
 
 }  // namespace apsp::cli

@@ -20,7 +20,7 @@ struct Overview {
 
   void add_output(const io::OutputFile& file, std::string_view contents);
 
-  /// Ends with the warnings and the times.
+  /// Ends with the warnings and the times. With --quiet the answer has no text.
   Answer finish(const Input& input, const Session& session, double write_seconds = 0);
 
   Json json = Json::object();

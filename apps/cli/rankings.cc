@@ -132,13 +132,13 @@ std::string ranking_text(const Centrality& centrality, std::size_t top,
   const bool eccentric = centrality.measure == Measure::kEccentricity;
   const std::vector<std::size_t> ranking = centrality.ranking(top);
   std::vector<std::optional<Number>> values;
-  std::vector<std::optional<Number>> shares;
+  std::vector<std::optional<Number>> fractions;
   for (const std::size_t i : ranking) {
     values.push_back(centrality.values[i]);
-    shares.push_back(normalized(centrality, i));
+    fractions.push_back(normalized(centrality, i));
   }
   const std::vector<std::string> value_cells = aligned_cells(values);
-  const std::vector<std::string> fraction_cells = aligned_cells(shares);
+  const std::vector<std::string> fraction_cells = aligned_cells(fractions);
 
   TextTable table(of_edges(centrality) ? "<<>>" : "<>>");
   const auto add = [&](std::vector<std::string> cells) {

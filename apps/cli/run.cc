@@ -1,5 +1,4 @@
-#include "cli/run.h"
-
+// The whole program: from its arguments to its exit status.
 #include "cli/failure.h"
 #include "cli/interrupts.h"
 #include "cli/parser.h"

@@ -3,11 +3,9 @@
 
 #include "engine/runtime/block_progress.h"
 #include "engine/runtime/decimals.h"
-#include "engine/runtime/descriptor.h"
 #include "engine/runtime/durable_file.h"
 #include "engine/runtime/lists.h"
 #include "engine/runtime/memory.h"
-#include "engine/runtime/mirrored_pairs.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/option_names.h"
 #include "engine/runtime/paging.h"

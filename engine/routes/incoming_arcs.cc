@@ -66,16 +66,13 @@ IncomingArcs<W>::IncomingArcs(const Graph& graph, bool listed, const Control& co
   });
 
   // Waking threads would take longer than all of this does for a road network.
-  const int threads = arcs_.all.size() > kLightest * n ? thread_count(control) : 1;
-  cpu::parallel_ranges(n, kHeadsPerTask, threads, [&](std::size_t first, std::size_t last, int) {
-    check_stop(control);
-    for (std::size_t head = first; head < last; ++head) {
-      const std::span<Arc> own(arcs_.all.data() + arcs_.first[head], arcs_[head].size());
-      if (own.size() < kLightest) {
-        std::ranges::sort(own, kHeavier);
-      } else {
-        std::ranges::partial_sort(own, own.begin() + kLightest, kLighter);
-      }
+  const std::size_t grain = arcs_.all.size() > kLightest * n ? kHeadsPerTask : kStepsBetweenStopChecks;
+  for_each_in_parallel(n, grain, control, [&](std::size_t head) {
+    const std::span<Arc> own(arcs_.all.data() + arcs_.first[head], arcs_[head].size());
+    if (own.size() < kLightest) {
+      std::ranges::sort(own, kHeavier);
+    } else {
+      std::ranges::partial_sort(own, own.begin() + kLightest, kLighter);
     }
   });
 }

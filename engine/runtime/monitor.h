@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "kernels/cpu/parallel.h"
 #include "kernels/length.h"
 
 namespace apsp {
@@ -30,6 +31,16 @@ void for_each_index(std::size_t count, const Control& control, Body body) {
     const std::size_t last = std::min(count, first + kStepsBetweenStopChecks);
     for (std::size_t i = first; i < last; ++i) body(i);
   }
+}
+
+/// The same on the control's threads, which take `grain` indices at a time.
+template <class Body>
+void for_each_in_parallel(std::size_t count, std::size_t grain, const Control& control, Body body) {
+  const auto task = [&](std::size_t first, std::size_t last, int) {
+    check_stop(control);
+    for (std::size_t i = first; i < last; ++i) body(i);
+  };
+  cpu::parallel_ranges(count, grain, thread_count(control), task);
 }
 
 /// Reports progress, then checks for a stop. For the calling thread alone.

@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "engine/runtime/descriptor.h"
+#include "engine/runtime/durable_file.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/team.h"
 

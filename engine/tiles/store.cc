@@ -1,8 +1,8 @@
 #include "engine/tiles/store.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
+
+#include "engine/runtime/memory.h"
 
 namespace apsp::tiles {
 namespace {
@@ -25,13 +25,7 @@ class MemoryStore final : public TileStore {
 
   std::byte* memory() const override { return memory_.data.get(); }
 
-  void release(std::size_t end) override {
-    constexpr std::size_t kHugePage = std::size_t{2} << 20;
-    void* start = memory();
-    if (std::align(kHugePage, kHugePage, start, end) != nullptr) {
-      ::madvise(start, end - end % kHugePage, MADV_DONTNEED);
-    }
-  }
+  void release(std::size_t end) override { release_pages(memory(), end); }
 
  private:
   Message memory_;

@@ -7,7 +7,7 @@
 #include <random>
 
 #include "cli/input.h"
-#include "cli/run.h"
+#include "cli/command.h"
 #include "engine/graph/graph_data.h"
 #include "kernels/cpu/parallel.h"
 

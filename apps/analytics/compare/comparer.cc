@@ -17,6 +17,21 @@ constexpr std::size_t kProbes = 128;
 
 }  // namespace
 
+Matching::Matching(const Labels& expected, const Labels& found) : twin(found.size()) {
+  std::vector<bool> matched(expected.size());
+  for (Vertex v = 0; v < found.size(); ++v) {
+    twin[v] = expected.find(found[v]).value_or(kNoVertex);
+    if (twin[v] == kNoVertex) {
+      only_found.push_back(found[v]);
+    } else {
+      matched[twin[v]] = true;
+    }
+  }
+  for (Vertex v = 0; v < expected.size(); ++v) {
+    if (!matched[v]) only_expected.push_back(expected[v]);
+  }
+}
+
 bool holds_integers(ValueType type) { return type == ValueType::kI32 || type == ValueType::kI64; }
 
 double rounding_of(const Description& table) {

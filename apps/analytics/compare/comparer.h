@@ -9,6 +9,16 @@
 
 namespace apsp::compare {
 
+/// The vertices of two graphs, matched by their labels.
+struct Matching {
+  Matching(const Labels& expected, const Labels& found);
+
+  /// For each of `found`'s vertices, the one in `expected`, or kNoVertex.
+  std::vector<Vertex> twin;
+  std::vector<std::string> only_expected;
+  std::vector<std::string> only_found;
+};
+
 bool holds_integers(ValueType type);
 
 /// The relative error that solving in the table's type can make. 0 if it is exact.

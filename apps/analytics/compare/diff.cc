@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "analytics/compare/comparer.h"
-#include "analytics/compare/matching.h"
 #include "analytics/table_rows.h"
 #include "engine/api/routes.h"
 #include "engine/api/runtime.h"
@@ -70,18 +69,13 @@ Comparison diff(RowSource& expected, RowSource& found, const CompareOptions& opt
     const std::size_t count = std::min(step, scope.rows.size() - first);
     expected.read_rows(std::span(rows.expected).subspan(first, count), left.slice(0, count));
     found.read_rows(std::span(rows.found).subspan(first, count), right.slice(0, count));
-    cpu::parallel_ranges(
-        count, rows_per_task(b.columns.size()), thread_count(control),
-        [&](std::size_t begin, std::size_t end, int) {
-          check_stop(control);
-          for (std::size_t i = begin; i < end; ++i) {
-            if (alike && !comparer.needs(first + i) && row_bytes > 0 &&
-                std::memcmp(left.slice(i, 1).data(), right.slice(i, 1).data(), row_bytes) == 0)
-              continue;
-            comparer.add(first + i, compare::widen(left, i, columns.expected),
-                         compare::widen(right, i, columns.found));
-          }
-        });
+    for_each_in_parallel(count, rows_per_task(b.columns.size()), control, [&](std::size_t i) {
+      if (alike && !comparer.needs(first + i) && row_bytes > 0 &&
+          std::memcmp(left.slice(i, 1).data(), right.slice(i, 1).data(), row_bytes) == 0)
+        return;
+      comparer.add(first + i, compare::widen(left, i, columns.expected),
+                   compare::widen(right, i, columns.found));
+    });
     report(control, "comparing", fraction(first + count, scope.rows.size()));
   }
   Comparison comparison = comparer.finish();

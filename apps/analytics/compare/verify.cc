@@ -7,7 +7,6 @@
 #include <random>
 
 #include "analytics/compare/comparer.h"
-#include "analytics/compare/matching.h"
 #include "analytics/table_rows.h"
 #include "engine/api/graph.h"
 #include "engine/api/runtime.h"

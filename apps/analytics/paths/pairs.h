@@ -8,7 +8,4 @@ namespace apsp::paths {
 /// Throws InputError for a pair outside the graph, options.from or options.to.
 void check_pairs(const Graph& graph, std::span<const VertexPair> pairs, const Options& options);
 
-/// Each origin once, in rising order.
-std::vector<Vertex> origins_of(std::span<const VertexPair> pairs);
-
 }  // namespace apsp::paths

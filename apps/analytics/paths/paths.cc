@@ -28,6 +28,15 @@ void check_ends(const Graph& graph, std::span<const VertexPair> pairs, Vertex Ve
   }
 }
 
+/// Each origin once, in rising order.
+std::vector<Vertex> origins_of(std::span<const VertexPair> pairs) {
+  std::vector<Vertex> origins(pairs.size());
+  std::ranges::transform(pairs, origins.begin(), &VertexPair::first);
+  std::ranges::sort(origins);
+  origins.erase(std::ranges::unique(origins).begin(), origins.end());
+  return origins;
+}
+
 /// The pairs, grouped by the row of a table that they start from.
 class Queries {
  public:
@@ -166,14 +175,6 @@ void check_pairs(const Graph& graph, std::span<const VertexPair> pairs, const Op
     std::ranges::for_each(*options.to, check);
     check_ends(graph, pairs, &VertexPair::second, *options.to, "\a--to\a does not list ", "");
   }
-}
-
-std::vector<Vertex> origins_of(std::span<const VertexPair> pairs) {
-  std::vector<Vertex> origins(pairs.size());
-  std::ranges::transform(pairs, origins.begin(), &VertexPair::first);
-  std::ranges::sort(origins);
-  origins.erase(std::ranges::unique(origins).begin(), origins.end());
-  return origins;
 }
 
 }  // namespace paths

@@ -65,7 +65,7 @@ namespace pictures {
 
 HeatmapPlan::HeatmapPlan(const RowSource& source, const HeatmapOptions& options)
     : table_(source.description()),
-      threads_(thread_count(source.control())),
+      control_(source.control()),
       heatmap_{table_.rows, table_.columns} {
   check_size(options.size);
   PixelGrid& grid = request_.pixels;
@@ -74,10 +74,10 @@ HeatmapPlan::HeatmapPlan(const RowSource& source, const HeatmapOptions& options)
   // Each thread also sums the lanes of its panel for each column of pixels.
   constexpr std::size_t kPanelBytes = 4096;
   const std::size_t bytes =
-      grid.size() * (sizeof(PixelSum) + sizeof(double)) + threads_ * grid.width * kPanelBytes;
-  require_memory(source.control(), static_cast<double>(bytes), "a heatmap of this size");
+      grid.size() * (sizeof(PixelSum) + sizeof(double)) + thread_count(control_) * grid.width * kPanelBytes;
+  require_memory(control_, static_cast<double>(bytes), "a heatmap of this size");
   if (options.order == Order::kCluster) {
-    heatmap_.rows = heatmap_.columns = cluster_order(table_.graph, source.control());
+    heatmap_.rows = heatmap_.columns = cluster_order(table_.graph, control_);
   }
   grid.row_group = cut_into_groups(heatmap_.rows, table_.rows, grid.height, table_.graph);
   grid.column_group = cut_into_groups(heatmap_.columns, table_.columns, grid.width, table_.graph);
@@ -90,9 +90,7 @@ Heatmap HeatmapPlan::finish(const Reduction& reduction) && {
   const Groups rows = members_of(grid.row_group, grid.height);
   heatmap_.means = DenseMatrix(ValueType::kF64, grid.height, grid.width);
   std::vector<Range> ranges(grid.height);
-  cpu::parallel_ranges(grid.height, rows_per_task(4 * grid.width), threads_,
-                       [&](std::size_t first, std::size_t last, int) {
-                         for (std::size_t i = first; i < last; ++i) {
+  for_each_in_parallel(grid.height, rows_per_task(4 * grid.width), control_, [&](std::size_t i) {
                            // Reductions leave out each vertex's distance to itself.
                            std::vector<std::uint32_t> zeros(grid.width);
                            for (const std::uint32_t row : rows[i]) {
@@ -101,8 +99,7 @@ Heatmap HeatmapPlan::finish(const Reduction& reduction) && {
                            }
                            ranges[i] = set_means(reduction.pixels.data() + i * grid.width, zeros,
                                                  scale, heatmap_.means.row<double>(i));
-                         }
-                       });
+  });
   auto [least, greatest] = kNoRange;
   for (const auto& [low, high] : ranges) {
     least = std::min(least, low);

@@ -9,7 +9,7 @@ namespace apsp::pictures {
 
 class HeatmapPlan {
  public:
-  /// Orders the vertices. It refers to the source's description.
+  /// Orders the vertices. It refers to the source.
   HeatmapPlan(const RowSource& source, const HeatmapOptions& options);
 
   const ReductionRequest& request() const { return request_; }
@@ -19,7 +19,7 @@ class HeatmapPlan {
 
  private:
   const Description& table_;
-  int threads_;
+  const Control& control_;
   Heatmap heatmap_;
   ReductionRequest request_;
 };

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kShownByDefault = 10;
 
-class CentralityCommand final : public Command {
+class CentralityCommand final : public InputCommand {
  public:
   void declare(Flags& flags, Session& session) override {
     flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
@@ -63,7 +63,7 @@ class CentralityCommand final : public Command {
       }
     }
     Answer answer = overview.finish(input, session);
-    answer.text = session.quiet() ? rankings : answer.text + rankings;
+    answer.text += rankings;
     return answer;
   }
 
@@ -92,13 +92,10 @@ class CentralityCommand final : public Command {
     if (estimate) overview.json.add("samples", options_.samples).add("seed", options_.seed);
   }
 
-  std::string path_;
-  InputFlags input_;
   std::vector<Measure> measures_;
   CentralityOptions options_;
   std::optional<std::uint64_t> seed_;
   std::optional<std::size_t> top_;
-  std::string out_;
 };
 
 }  // namespace

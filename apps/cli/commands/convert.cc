@@ -65,9 +65,7 @@ class Convert final : public Command {
     Overview overview(input);
     overview.add_output(out, contents);
     if (labels != nullptr) overview.add_output(*labels, "labels");
-    Answer answer = overview.finish(input, session, clock.seconds());
-    if (session.quiet()) answer.text.clear();
-    return answer;
+    return overview.finish(input, session, clock.seconds());
   }
 
  private:

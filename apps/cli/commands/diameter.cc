@@ -6,12 +6,10 @@
 namespace apsp::cli {
 namespace {
 
-class DiameterCommand final : public Command {
+class DiameterCommand final : public InputCommand {
  public:
   void declare(Flags& flags, Session& session) override {
-    flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
-    input_.declare(flags, session);
-    flags.group("Output");
+    declare_input(flags, session);
     flags.toggle("--center", "Also list the centre, which can cost much more", center_);
     flags.text("-o,--out", "FILE", "Save the figures as x.csv or x.tsv", out_);
   }
@@ -44,7 +42,7 @@ class DiameterCommand final : public Command {
         {"radius", found.radius ? distance_cell(input.table().type, found.radius) : "undefined"});
     if (center_) figures.add({"center", center_text(found.center, labels)});
     Answer answer = overview.finish(input, session);
-    answer.text = session.quiet() ? "" : answer.text + '\n';
+    if (!session.quiet()) answer.text += '\n';
     if (!session.quiet() || !out) answer.text += figures.text();
     return answer;
   }
@@ -57,10 +55,7 @@ class DiameterCommand final : public Command {
     for (const Vertex v : found.center) file.add({"center", io::csv_cell(labels[v])});
   }
 
-  std::string path_;
-  InputFlags input_;
   bool center_ = false;
-  std::string out_;
 };
 
 }  // namespace

@@ -156,7 +156,7 @@ class Routes {
   LabelJoiner strings_;
 };
 
-class FindPaths final : public Command {
+class FindPaths final : public InputCommand {
  public:
   void declare(Flags& flags, Session& session) override {
     flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
@@ -197,7 +197,7 @@ class FindPaths final : public Command {
     const bool lists = !one && !out && !session.json();
     const std::string list = lists ? routes.text() : "";
     Answer answer = overview.finish(input, session, write_seconds);
-    if (session.quiet()) answer.text = one && !out ? bare(routes) : "";
+    if (session.quiet() && one && !out) answer.text = bare(routes);
     if (lists) (answer.text += session.quiet() ? "" : "\n") += list;
     return answer;
   }
@@ -244,12 +244,9 @@ class FindPaths final : public Command {
     return pairs;
   }
 
-  std::string path_;
   std::string from_;
   std::string to_;
   std::string pairs_;
-  InputFlags input_;
-  std::string out_;
 };
 
 }  // namespace

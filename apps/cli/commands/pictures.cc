@@ -20,12 +20,10 @@ void declare_heatmap(Flags& flags, HeatmapOptions& options) {
                options.order, {{"file", Order::kFile}, {"cluster", Order::kCluster}});
 }
 
-class HeatmapCommand final : public Command {
+class HeatmapCommand final : public InputCommand {
  public:
   void declare(Flags& flags, Session& session) override {
-    flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
-    input_.declare(flags, session);
-    flags.group("Output");
+    declare_input(flags, session);
     flags.text("-o,--out", "FILE", "The picture as x.png, or its means as x.npy", out_);
     flags.choice("--out-format", "By default, from the extension", means_,
                  {{"png", false}, {"npy", true}});
@@ -62,9 +60,7 @@ class HeatmapCommand final : public Command {
     overview.add_output(out, saves_means ? "NumPy matrix of means" : "picture");
     if (labels != nullptr) overview.add_output(*labels, "row labels");
     if (columns != nullptr) overview.add_output(*columns, "column labels");
-    Answer answer = overview.finish(input, session, writing.seconds());
-    if (session.quiet()) answer.text.clear();
-    return answer;
+    return overview.finish(input, session, writing.seconds());
   }
 
  private:
@@ -94,21 +90,16 @@ class HeatmapCommand final : public Command {
                                 pictures::figure(map.least), pictures::figure(map.greatest))});
   }
 
-  std::string path_;
-  InputFlags input_;
-  std::string out_;
   std::optional<bool> means_;
   HeatmapOptions options_;
   std::string labels_;
   std::string column_labels_;
 };
 
-class ReportCommand final : public Command {
+class ReportCommand final : public InputCommand {
  public:
   void declare(Flags& flags, Session& session) override {
-    flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
-    input_.declare(flags, session);
-    flags.group("Output");
+    declare_input(flags, session);
     flags.text("-o,--out", "FILE", "The page, as x.html", out_);
     declare_heatmap(flags, options_);
   }
@@ -131,15 +122,10 @@ class ReportCommand final : public Command {
     overview.json.add("findings", page.findings);
     for (const std::string& finding : page.findings) overview.table.add({"to check", finding});
     overview.add_output(out, "report");
-    Answer answer = overview.finish(input, session);
-    if (session.quiet()) answer.text.clear();
-    return answer;
+    return overview.finish(input, session);
   }
 
  private:
-  std::string path_;
-  InputFlags input_;
-  std::string out_;
   HeatmapOptions options_ = {.order = Order::kCluster};
 };
 

@@ -21,12 +21,10 @@ bool names_another_format(const std::string& path) {
   return std::ranges::count(kExtensions, extension_of(path)) > 0;
 }
 
-class Solve final : public Command {
+class Solve final : public InputCommand {
  public:
   void declare(Flags& flags, Session& session) override {
-    flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
-    input_.declare(flags, session);
-    flags.group("Output");
+    declare_input(flags, session);
     flags.text("-o,--out", "FILE", "Save the distances: x.csv or x.tsv as text, else for NumPy",
                out_);
     flags.choice(
@@ -81,9 +79,7 @@ class Solve final : public Command {
     if (tracing) overview.add_output(*predecessors, "predecessors, a column for every vertex");
     if (labels != nullptr) overview.add_output(*labels, "row labels");
     if (columns != nullptr) overview.add_output(*columns, "column labels");
-    Answer answer = overview.finish(input, session, out != nullptr || tracing ? write_seconds : 0);
-    if (session.quiet()) answer.text.clear();
-    return answer;
+    return overview.finish(input, session, out != nullptr || tracing ? write_seconds : 0);
   }
 
  private:
@@ -138,10 +134,7 @@ class Solve final : public Command {
     }
   }
 
-  std::string path_;
-  InputFlags input_;
   ResumeFlags resume_;
-  std::string out_;
   std::optional<TableFormat> format_;
   io::CsvStyle style_;
   std::string labels_;

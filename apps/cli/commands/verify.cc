@@ -131,7 +131,7 @@ class Verify final : public Command {
     const bool right = comparison.mismatches == 0;
     overview.table.add(
         {"verdict", right ? "right: every pair checked agrees with Boost.Graph" : "WRONG"});
-    return conclude(overview.finish(input, session), right,
+    return conclude(overview, input, right,
                     ComparisonReport(comparison, table).first_mismatches("expected", "found"),
                     session);
   }
@@ -234,13 +234,14 @@ class Verify final : public Command {
       lists += fmt::format("\n{} against run 1:\n{}{}", run, between.text(),
                            worst_report.first_mismatches("run 1", run));
     }
-    return conclude(overview.finish(input, session), steady && reference.mismatches == 0, lists,
+    return conclude(overview, input, steady && reference.mismatches == 0, lists,
                     session);
   }
 
-  static Answer conclude(Answer answer, bool right, const std::string& lists,
+  static Answer conclude(Overview& overview, const Input& input, bool right, const std::string& lists,
                          const Session& session) {
-    answer.text = right && session.quiet() ? "" : answer.text + lists;
+    Answer answer = overview.finish(input, session);
+    if (!right || !session.quiet()) answer.text = overview.table.text() + lists;
     answer.status = right ? kDone : kDifferent;
     return answer;
   }

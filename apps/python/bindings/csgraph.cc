@@ -29,21 +29,10 @@ struct Answer {
   std::optional<DenseMatrix> predecessors = {};
 };
 
-/// Calls body(i) for each row of an n-column matrix, on several threads if that is worth it.
-template <class Body>
-void for_each_row(const DenseMatrix& matrix, const Control& control, Body body) {
-  constexpr std::size_t kEntriesPerTask = 1 << 17;
-  cpu::parallel_ranges(matrix.rows(), kEntriesPerTask / (matrix.columns() + 1),
-                       thread_count(control), [&](std::size_t first, std::size_t last, int) {
-                         check_stop(control);
-                         for (std::size_t i = first; i < last; ++i) body(i);
-                       });
-}
-
 /// Turns i64 entries into f64 where they lie.
 DenseMatrix as_doubles(const DenseMatrix& matrix, const Control& control) {
   if (matrix.type() == ValueType::kF64) return matrix;
-  for_each_row(matrix, control, [&](std::size_t i) {
+  for_each_in_parallel(matrix.rows(), rows_per_task(matrix.columns()), control, [&](std::size_t i) {
     for (std::int64_t& entry : std::span(matrix.row<std::int64_t>(i), matrix.columns())) {
       const double real = entry == kNoPath<std::int64_t> ? kInfinity : static_cast<double>(entry);
       std::memcpy(&entry, &real, sizeof real);
@@ -79,7 +68,7 @@ Graph dense_graph(const double* entries, std::size_t n, bool unweighted, bool di
   constexpr double kNearZero = 1e-8;
   require_memory(control, 1.0 * n * n * sizeof(double), "the matrix");
   const DenseMatrix matrix(ValueType::kF64, n, n);
-  for_each_row(matrix, control, [&, n, unweighted](std::size_t i) {
+  for_each_in_parallel(n, rows_per_task(n), control, [&, n, unweighted](std::size_t i) {
     const double* in = entries + i * n;
     double* out = matrix.row<double>(i);
     for (std::size_t j = 0; j < n; ++j) {
