@@ -57,7 +57,9 @@ void compare(const std::string& workload, const Graph& graph, const Control& con
                              {Device::kCpu, Method::kSparse},
                              {Device::kCpu, Method::kSearch}};
   if (!devices().gpus.empty()) {
-    plans.insert(plans.end(), {{Device::kCuda, Method::kDense}, {Device::kCuda, Method::kSparse}});
+    for (const Method method : {Method::kDense, Method::kSparse, Method::kSearch}) {
+      plans.push_back({Device::kCuda, method});
+    }
   }
   Outcome best;
   for (Options& plan : plans) {

@@ -51,11 +51,27 @@ LocalOrder breadth_first_order(const Graph& graph, const Control& control) {
     if (!seen[v]) order.push_back(v);
     seen[v] = true;
   };
+  constexpr std::size_t kAhead = 8;
+  const Lists<Vertex>& lists = *arc_lists(graph);
+  std::size_t level = 0;
+  std::size_t level_end = 1;
+  std::size_t depth = 0;
   for_each_index(n, control, [&](std::size_t next) {
-    while (next == order.size()) reach(root++);
-    for (const Vertex head : read.heads(order[next])) reach(head);
+    if (next == level_end) {
+      level = next == order.size() ? 0 : level + 1;
+      depth = std::max(depth, level);
+      while (next == order.size()) reach(root++);
+      level_end = order.size();
+    }
+    if (order.size() == n) return;
+    // The queue tells which lists come next, wherever in memory they lie.
+    if (next + 2 * kAhead < order.size()) {
+      __builtin_prefetch(&lists.first[order[next + 2 * kAhead]]);
+      __builtin_prefetch(lists[order[next + kAhead]].data());
+    }
+    for (const Vertex head : lists[order[next]]) reach(head);
   });
-  return {std::move(order)};
+  return {std::move(order), depth};
 }
 
 }  // namespace

@@ -1,12 +1,14 @@
 // An order of the vertices that keeps neighbours close in memory.
 #pragma once
 
-#include <apsp/graph.h>
+#include "engine/graph/graph_data.h"
 
 namespace apsp {
 
 struct LocalOrder {
   std::vector<Vertex> vertices;  ///< Empty if the graph's own order will do.
+  /// In an undirected graph, no vertex is more arcs than this from the first of its component.
+  std::size_t depth = kNoVertex;
 
   double bytes() const { return static_cast<double>(vertices.size() * sizeof(Vertex)); }
 };

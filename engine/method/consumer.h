@@ -56,6 +56,9 @@ class Consumer {
     std::vector<double> amounts_;
   };
 
+  /// For pairs that are counted without their distances being stored.
+  Tallier<T>& tallier() { return tallier_; }
+
   Reduction reduction() && { return std::move(tallier_).reduction(problem_.description); }
 
  private:

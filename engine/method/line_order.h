@@ -19,6 +19,13 @@ struct LineOrder {
     return node_at.empty() ? static_cast<Vertex>(position) : node_at[position];
   }
   Vertex position(Vertex node) const { return position_of.empty() ? node : position_of[node]; }
+
+  /// The indices of `rows`, by the positions of their sources.
+  std::vector<Vertex> by_position(const Problem& problem, std::span<const Vertex> rows) const;
 };
+
+/// The nodes that the rows rows[members[i]] start from.
+std::vector<Vertex> sources_of(const Problem& problem, std::span<const Vertex> rows,
+                               std::span<const Vertex> members);
 
 }  // namespace apsp

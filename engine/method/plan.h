@@ -24,12 +24,15 @@ struct Question {
   bool wants_matrix() const { return output == Output::kMatrix; }
 };
 
+enum class Searches { kAny, kSingly, kInPanels };
+
 /// Lets tests reach with small graphs what only large ones would. 0 leaves a choice to the planner.
 struct TuningOverrides {
   std::size_t cell_lines = 0;
-  std::size_t panel_lanes = 0;  ///< On the GPU.
-  std::size_t tile_side = 0;    ///< Matrices are closed in such tiles,
-  bool tiles_on_disk = false;   ///< and these lie in a file.
+  std::size_t panel_lanes = 0;         ///< On the GPU.
+  std::size_t tile_side = 0;           ///< Matrices are closed in such tiles,
+  bool tiles_on_disk = false;          ///< and these lie in a file.
+  Searches searches = Searches::kAny;  ///< On the CPU.
 };
 
 struct PlanRequest {

@@ -52,9 +52,9 @@ class Planner {
 
   double best_seconds() const { return best_ ? best_->seconds : kNever; }
 
-  /// Charges the candidates so far with work that later ones are spared.
+  /// Charges the CPU's candidates with work that the GPU's are spared.
   void delay(double seconds) {
-    if (best_) best_->seconds += seconds;
+    if (best_ && best_->device == Device::kCpu) best_->seconds += seconds;
   }
 
   /// Holds what one method built for the next to find in the graph's cache, until the plan is made.
@@ -88,6 +88,8 @@ class Planner {
 
   /// The sparse method's, once a device has asked for it.
   std::shared_ptr<const void> hierarchy;
+  /// The search method's, likewise.
+  std::shared_ptr<const void> search_sample;
 
  private:
   std::size_t device_room(const Candidate& candidate);

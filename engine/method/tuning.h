@@ -10,6 +10,9 @@ namespace apsp {
 /// The least that starting CUDA costs. Shorter jobs do not even look for a GPU.
 inline constexpr double kLeastGpuStart = 0.3;
 
+/// A job that would take the CPU this long can afford to start CUDA in vain.
+inline constexpr double kLongJobSeconds = 1.5;
+
 namespace gpu {
 
 /// Handing out a closed matrix takes few launches, so its panels only need to fill the card.

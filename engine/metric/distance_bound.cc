@@ -185,7 +185,7 @@ Int128 reduced_distance_bound(const Problem& problem, std::int64_t depth, std::i
           ? std::get<Weight>(graph.weights.heaviest)
           : std::llround(std::get<double>(graph.weights.heaviest) * problem.scale());
   const bool complete = graph.arcs == n * (n - 1) && graph.traits.no_through.empty();
-  const std::size_t hops = complete ? 1 : std::min(problem.nodes() - 1, n);
+  const std::size_t hops = complete ? 1 : problem.metric.most_hops();
   const Int128 bound = Int128{std::max<Weight>(heaviest, 0)} * hops + depth;
 
   // Below this size, narrower lengths save less than the searches cost.

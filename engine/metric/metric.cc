@@ -6,6 +6,8 @@
 #include "engine/runtime/decimals.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
+#include "engine/runtime/tuning.h"
+#include "kernels/cpu/parallel.h"
 
 namespace apsp {
 
@@ -20,6 +22,12 @@ Metric::Metric(Graph graph, const Control& control) : graph_(std::move(graph)), 
 Network Metric::network() const {
   const auto number = [&] { return Numbering(graph_, local_order(graph_, control_)->vertices); };
   return {graph_, cache().get(control_, number)};
+}
+
+std::size_t Metric::most_hops() const {
+  const Network nodes = network();
+  const std::size_t any = std::min(std::max<std::size_t>(nodes.size(), 1) - 1, graph_.vertices());
+  return nodes.is_symmetric() ? std::min(any, 2 * local_order(graph_, control_)->depth) : any;
 }
 
 template <class W>
@@ -40,18 +48,33 @@ Digraph<T> Metric::list_arcs() const {
   const std::size_t count = data_of(graph_).arcs;
   require_memory(control_, Digraph<T>::bytes(nodes.size(), count), "the list of arcs");
   const std::vector<Wide<T>> shifts = potentials<Wide<T>>(nodes);
+  // Calls body(node, reader) for each node.
+  const auto for_each_node = [&](const auto& reader, const auto& body) {
+    const std::size_t grain = rows_per_task(count / (nodes.size() + 1) + 1);
+    cpu::parallel_ranges(nodes.size(), grain, thread_count(control_),
+                         [&](std::size_t first, std::size_t last, int) {
+                           check_stop(control_);
+                           auto own = reader;
+                           for (Vertex node = first; node < last; ++node) body(node, own);
+                         });
+  };
   Digraph<T> graph;
-  reserve_large(graph.heads.first, nodes.size() + 1);
-  reserve_large(graph.heads.all, count);
-  reserve_large(graph.weights, count);
-  LengthReader<T> read(nodes, shifts);
-  for (Vertex node = 0; node < nodes.size(); ++node) {
-    check_stop(control_);
+  std::vector<std::size_t>& first = graph.heads.first;
+  first.resize(nodes.size() + 1);
+  for_each_node(ArcReader<double>(graph_), [&](Vertex node, ArcReader<double>& read) {
+    const Vertex tail = nodes.vertex(node);
+    first[node + 1] = nodes.origin(tail) == node ? read.heads(tail).size() : 0;
+  });
+  std::partial_sum(first.begin(), first.end(), first.begin());
+  reserve_large(graph.heads.all, first.back());
+  reserve_large(graph.weights, first.back());
+  graph.heads.all.resize(first.back());
+  graph.weights.resize(first.back());
+  for_each_node(LengthReader<T>(nodes, shifts), [&](Vertex node, LengthReader<T>& read) {
     const Arcs<T> out = read(node);
-    graph.heads.all.insert(graph.heads.all.end(), out.heads.begin(), out.heads.end());
-    graph.weights.insert(graph.weights.end(), out.weights.begin(), out.weights.end());
-    graph.end_node();
-  }
+    std::ranges::copy(out.heads, graph.heads.all.data() + first[node]);
+    std::ranges::copy(out.weights, graph.weights.data() + first[node]);
+  });
   return graph;
 }
 

@@ -32,6 +32,9 @@ class Metric {
   /// The nodes of arcs(), numbered so that neighbours are close in memory.
   Network network() const;
 
+  /// Any pair that has a path has one of at most so many arcs.
+  std::size_t most_hops() const;
+
   /// The arcs with their reduced weights, or the same turned round. Checks the memory that it
   /// takes.
   template <class T>

@@ -41,7 +41,7 @@ class BackwardSearch final : public Runner {
     cpu::Buffer<T> table = cpu::allocate<T>(columns * rows);
     std::vector<cpu::Private<Dijkstra<T>>> workers(
         affordable(control, std::min<std::size_t>(thread_count(control), columns),
-                   search_bytes(problem_, false), kWorkerMemoryFraction,
+                   search_bytes<T>(problem_, SearchKind::kDijkstra).worker, kWorkerMemoryFraction,
                    static_cast<double>(columns * rows * sizeof(T))),
         {{*turned, control}});
     cpu::parallel_for(columns, static_cast<int>(workers.size()),
@@ -70,7 +70,7 @@ double backward_search_bytes(const Problem& problem) {
   const double graph = Digraph<T>::bytes(nodes, problem.arcs());
   const auto table = static_cast<double>(problem.rows() * problem.columns() * sizeof(T));
   // The arcs that were turned round can be freed before the searches start.
-  return graph + std::max(graph, table + search_bytes(problem, false)) +
+  return graph + std::max(graph, table + search_bytes<T>(problem, SearchKind::kDijkstra).worker) +
          static_cast<double>(3 * nodes * sizeof(Vertex));
 }
 

@@ -1,11 +1,13 @@
 #include "engine/search/plan.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
-#include "engine/metric/dijkstra.h"
 #include "engine/runtime/tuning.h"
-#include "engine/runtime/value_type.h"
+#include "engine/search/hop_graph.h"
 #include "engine/search/runners.h"
+#include "engine/search/sample.h"
 #include "engine/search/tuning.h"
 #include "kernels/cpu/bit_search.h"
 
@@ -27,34 +29,6 @@ SearchWork whole_search(const Problem& problem) {
   return {problem.nodes(), problem.arcs(), kUsualMoves * problem.nodes()};
 }
 
-/// The mean work of a search, from a few that are tried.
-template <class T>
-SearchWork sample_searches(const Problem& problem, const Digraph<T>& graph) {
-  // A search that gets this far is taken to reach everything.
-  const std::size_t enough = std::clamp<std::size_t>(graph.size() / 3, 1, 16384);
-  const std::size_t samples = std::min<std::size_t>(problem.rows(), 8);
-  const T limit = search_limit<T>(problem);
-  Dijkstra<T> search(graph, problem.control);
-  const Network network = problem.metric.network();
-  SearchWork total;
-  std::size_t tried = 0;
-  for (std::size_t spent = 0; tried < samples && spent < 2 * enough; ++tried) {
-    // Multiples of the golden ratio spread evenly, however early they stop.
-    const double place = std::fmod(0.5 + 0.618034 * real(tried), 1);
-    const Vertex source =
-        network.origin(problem.description.rows[static_cast<Vertex>(place * real(problem.rows()))]);
-    const SearchWork work = search.run({&source, 1}, limit, enough);
-    spent += work.nodes;
-    const bool whole = work.nodes == enough;
-    total.nodes += whole ? graph.size() : work.nodes;
-    total.arcs += whole ? graph.weights.size() : work.arcs;
-    total.moves += whole ? work.moves * graph.size() / work.nodes : work.moves;
-    total.radius += work.radius;
-  }
-  tried = std::max<std::size_t>(tried, 1);
-  return {total.nodes / tried, total.arcs / tried, total.moves / tried, total.radius / real(tried)};
-}
-
 double dijkstra_seconds(const Problem& problem, const SearchWork& work, int threads) {
   return in_parallel(problem.rows(), threads) * one_search_seconds(problem, work);
 }
@@ -66,70 +40,163 @@ double backward_search_seconds(const Problem& problem, int threads) {
          real(problem.rows() * problem.columns()) * kTurnedEntry / threads;
 }
 
-/// `hops` is the mean depth of a search.
-double bit_search_seconds(const Problem& problem, const SearchWork& work, double hops,
-                          int threads) {
-  // A node is in the frontier once for each of the batch's different distances to it.
+double bit_search_seconds(const Planner& planner, const Target& target,
+                          const SearchSample& sample) {
+  const Problem& problem = planner.problem();
+  const double nodes = real(problem.nodes());
+  const double arcs = real(problem.arcs());
+  const double laying_out = (nodes * kHopGraphNode + arcs * kHopGraphArc) / planner.threads();
+  const bool has_rows = planner.asked().question.output != Question::Output::kFigures;
+  const double entries = has_rows ? real(problem.rows()) * real(problem.columns()) : 0;
+  const double levels = sample.hops + 2;
+  if (target.device == Device::kCuda) {
+    const std::size_t strips = ceil_div(problem.rows(), gpu::kStripBytes * 8);
+    const double pull = real(gpu::kStripBytes / problem.length_bytes()) * target.rates.shortcut;
+    const double strip =
+        (std::max(gpu::kBitArcPulls, levels / 4) * arcs + gpu::kBitLevelPulls * levels * nodes) *
+        pull;
+    const double steps = levels * (real(ceil_div(strips, gpu::kBitStrips)) * gpu::kStepSeconds +
+                                   real(problem.rows()) * kBitSearchLane);
+    return laying_out +
+           planner.per_rank(std::max(real(strips) * strip, steps) + entries * target.rates.pair);
+  }
+  // A node is in the frontier once for each of the panel's different distances to it.
   const double lanes = real(std::min(problem.rows(), cpu::kBitLanes));
-  const double visits = std::min(lanes * real(work.nodes) / real(problem.nodes()), hops + 1);
-  const double batch =
-      visits * (real(problem.nodes()) * kBitSearchNode + real(problem.arcs()) * kBitSearchArc) +
-      real(cpu::kBitLanes * problem.nodes()) * kBitSearchEntry * real(problem.length_bytes()) / 2;
-  return in_parallel(ceil_div(problem.rows(), cpu::kBitLanes), threads) * batch;
+  const double visits = std::min(lanes * real(sample.work.nodes) / nodes, sample.hops);
+  const double panel = (visits + 1) * nodes * kBitSearchNode + visits * arcs * kBitSearchArc +
+                       levels * lanes * kBitSearchLane;
+  const int threads = search_threads(problem, SearchKind::kBits, planner.threads());
+  return laying_out +
+         planner.per_rank(in_parallel(ceil_div(problem.rows(), cpu::kBitLanes), threads) * panel +
+                          entries * real(problem.length_bytes()) * kBitSearchByte / threads);
+}
+
+SearchKind panel_kind(const Problem& problem) {
+  return has_equal_weights(problem) ? SearchKind::kBits : SearchKind::kRelaxation;
+}
+
+double search_seconds(const Planner& planner, const Target& target, SearchKind kind,
+                      const SearchSample& sample) {
+  const Problem& problem = planner.problem();
+  if (kind == SearchKind::kDijkstra) {
+    return planner.per_rank(dijkstra_seconds(problem, sample.work, planner.threads()));
+  }
+  if (kind == SearchKind::kBits) {
+    return target.rates.start + bit_search_seconds(planner, target, sample);
+  }
+  const double idling =
+      target.device == Device::kCuda
+          ? 1
+          : real(planner.threads()) /
+                search_threads(problem, SearchKind::kRelaxation, planner.threads());
+  // The lines are filled, and then taken from beyond the cache.
+  const double pairs = kRelaxedPairs * real(problem.rows()) * real(problem.nodes());
+  return target.rates.start +
+         idling * (relaxation_seconds(planner, target, problem.nodes(), problem.arcs(), sample) +
+                   planner.per_rank(pairs * target.rates.pair));
 }
 
 template <class T>
-void weigh_searches(Planner& planner) {
+void weigh_backward_search(Planner& planner) {
   const Problem& problem = planner.problem();
-  const int threads = planner.threads();
-  if (problem.columns() < problem.rows()) {
-    planner.log([] { return "fewer columns than rows, so the next search is from each column"; });
-    planner.consider(
-        {Device::kCpu,
-         Method::kSearch,
-         backward_search_seconds(problem, threads),
-         {.host_bytes = backward_search_bytes<T>(problem)},
-         [&problem](const MaybeTiling&) { return backward_search_runner<T>(problem); }});
-  }
+  planner.log([] { return "fewer columns than rows, so the next search is from each column"; });
+  planner.consider({Device::kCpu,
+                    Method::kSearch,
+                    backward_search_seconds(problem, planner.threads()),
+                    {.host_bytes = backward_search_bytes<T>(problem)},
+                    [&problem](const MaybeTiling&) { return backward_search_runner<T>(problem); }});
+}
 
-  // No search beats the one that takes the arcs once for each batch, after copying them.
-  const WeightProfile& weights = data_of(problem.description.graph).weights;
-  const bool all_equal = weights.lightest == weights.heaviest;
-  const double least = all_equal || problem.limit
-                           ? bit_search_seconds(problem, {problem.nodes()}, 0, threads)
-                           : dijkstra_seconds(problem, {1, problem.arcs()}, threads) / 2;
-  const double copying =
-      real(problem.nodes()) * kSamplingNode + real(problem.arcs()) * kSamplingArc;
-  if (planner.per_rank(least) + copying >= planner.best_seconds()) return;
+/// Of the problem's rows. The first device to ask has it taken.
+template <class T>
+SearchSample sample_rows(Planner& planner, const Digraph<T>& arcs) {
+  const Problem& problem = planner.problem();
+  if (!planner.search_sample) {
+    const Network network = problem.metric.network();
+    const auto source = [&](std::size_t row) {
+      return network.origin(problem.description.rows[row]);
+    };
+    planner.search_sample = std::make_shared<SearchSample>(sample_searches<T>(
+        arcs, problem.rows(), source, search_limit<T>(problem), problem.control));
+  }
+  return *std::static_pointer_cast<const SearchSample>(planner.search_sample);
+}
+
+template <class T>
+Candidate search_candidate(const Planner& planner, Device device, SearchKind kind,
+                           const std::shared_ptr<const Digraph<T>>& arcs, double seconds) {
+  const Problem& problem = planner.problem();
+  const SearchBytes bytes = search_bytes<T>(problem, kind);
+  if constexpr (gpu::kBuilt) {
+    if (device == Device::kCuda) {
+      gpu::Needs needs = gpu::search_needs<T>(problem, kind);
+      needs.host_bytes += bytes.shared;
+      const std::size_t lanes = planner.asked().overrides.panel_lanes;
+      return {device, Method::kSearch, seconds, needs, [=, &problem](const MaybeTiling&) {
+                return gpu::search_runner(problem, arcs, kind, lanes);
+              }};
+    }
+  }
+  return {device,
+          Method::kSearch,
+          seconds,
+          {.host_bytes = bytes.shared + bytes.worker},
+          [=, &problem](const MaybeTiling&) { return search_runner(problem, arcs, kind); }};
+}
+
+template <class T>
+void weigh_searches(Planner& planner, const Target& target) {
+  const Problem& problem = planner.problem();
+  const bool on_cpu = target.device == Device::kCpu;
+  const Searches allowed = on_cpu ? planner.asked().overrides.searches : Searches::kInPanels;
+  if (allowed != Searches::kInPanels && problem.columns() < problem.rows()) {
+    weigh_backward_search<T>(planner);
+  }
+  const bool is_sampled = problem.rows() > kUnsampledRows || allowed == Searches::kInPanels;
+  std::vector<SearchKind> kinds;
+  if (allowed != Searches::kInPanels) kinds.push_back(SearchKind::kDijkstra);
+  if (allowed != Searches::kSingly && is_sampled) kinds.push_back(panel_kind(problem));
+
+  // At best, searches end at once under a cutoff, and otherwise scan the arcs with no other work.
+  const SearchSample best_case{problem.limit ? SearchWork{1}
+                                             : SearchWork{problem.nodes() / 2, problem.arcs() / 2}};
+  const double copying = planner.search_sample ? 0
+                                               : real(problem.nodes()) * kSamplingNode +
+                                                     real(problem.arcs()) * kSamplingArc;
+  std::erase_if(kinds, [&](SearchKind kind) {
+    return search_seconds(planner, target, kind, best_case) + copying >= planner.best_seconds();
+  });
+  if (kinds.empty()) return;
   const bool is_listed = problem.metric.cache().find<Digraph<T>>() != nullptr;
   const double listing_bytes = is_listed ? 0 : Digraph<T>::bytes(problem.nodes(), problem.arcs());
-  if (!planner.can_spare(Method::kSearch, listing_bytes + search_bytes(problem, false))) return;
+  const double sampling_bytes = search_bytes<T>(problem, SearchKind::kDijkstra).worker;
+  if (!planner.can_spare(Method::kSearch, listing_bytes + sampling_bytes)) return;
 
   const std::shared_ptr<const Digraph<T>> arcs = problem.metric.arcs<T>();
   planner.hold(arcs);
-  const auto consider = [&](double seconds, bool bit_parallel) {
-    planner.consider({Device::kCpu,
-                      Method::kSearch,
-                      planner.per_rank(seconds),
-                      {.host_bytes = search_bytes(problem, bit_parallel)},
-                      [&problem, arcs, bit_parallel](const MaybeTiling&) {
-                        return search_runner(problem, arcs, bit_parallel);
-                      }});
-  };
-  const bool few = problem.rows() <= kUnsampledRows;
-  const SearchWork work = few ? whole_search(problem) : sample_searches(problem, *arcs);
-  consider(dijkstra_seconds(problem, work, threads), false);
-  if (!few && std::is_integral_v<T> && all_equal && number_as<double>(weights.lightest) > 0) {
-    const double hops = work.radius / static_cast<double>(arcs->weights.front());
-    consider(bit_search_seconds(problem, work, hops, threads), true);
+  const SearchSample sample =
+      is_sampled ? sample_rows(planner, *arcs) : SearchSample{whole_search(problem)};
+  for (const SearchKind kind : kinds) {
+    if (kind != SearchKind::kDijkstra) {
+      planner.log([&] {
+        return fmt::format("paths have about {:.3g} arcs; the next search {}", sample.hops,
+                           kind == SearchKind::kBits ? "is bit-parallel" : "relaxes panels");
+      });
+    }
+    planner.consider(search_candidate(planner, target.device, kind, arcs,
+                                      search_seconds(planner, target, kind, sample)));
   }
 }
 
 }  // namespace
 
 void weigh_search(Planner& planner, const Target& target) {
-  if (target.device != Device::kCpu) return;
-  std::visit([&]<class T>(T) { weigh_searches<T>(planner); }, planner.problem().length);
+  std::visit([&]<class T>(T) { weigh_searches<T>(planner, target); }, planner.problem().length);
+}
+
+bool is_small_world(const Planner& planner) {
+  const auto* sample = static_cast<const SearchSample*>(planner.search_sample.get());
+  return sample != nullptr && sample->hops <= std::log2(real(planner.problem().nodes()));
 }
 
 }  // namespace apsp

@@ -18,6 +18,12 @@ namespace {
 void weigh_methods(Planner& planner, const Target& target) {
   if (planner.allows(Method::kDense)) weigh_dense(planner, target);
   if (planner.allows(Method::kSearch)) weigh_search(planner, target);
+  // A small world seldom has a small core, and a GPU's search may spare the long try for one.
+  if (target.device == Device::kCpu && planner.asked().device == Device::kAuto &&
+      planner.allows(Method::kSparse) && planner.best_seconds() > kLongJobSeconds &&
+      is_small_world(planner)) {
+    if (const std::optional<Target> card = planner.find_gpu()) weigh_search(planner, *card);
+  }
   if (planner.allows(Method::kSparse)) weigh_sparse(planner, target);
 }
 
@@ -31,7 +37,7 @@ Choice choose(Planner& planner) {
                        problem.description.decimals ? "integers" : "floats");
   });
   if (asked.device != Device::kCuda) weigh_methods(planner, planner.cpu());
-  if (asked.device != Device::kCpu && asked.method != Method::kSearch) {
+  if (asked.device != Device::kCpu) {
     weigh_counting(planner);
     if (planner.best_seconds() < (gpu::started() ? gpu::kSetupSeconds : kLeastGpuStart)) {
       planner.log([] { return "cuda: starting it would take longer"; });
@@ -45,10 +51,6 @@ Choice choose(Planner& planner) {
 }  // namespace
 
 Plan make_plan(const Problem& problem, const PlanRequest& asked) {
-  if (asked.device == Device::kCuda && asked.method == Method::kSearch) {
-    throw InputError(
-        "\a--method search\a runs on the CPU alone; use \a--device cpu\a, or another method");
-  }
   require_memory(problem.control, result_bytes(problem, asked.question),
                  fmt::format("a {} x {} matrix", problem.rows(), problem.columns()));
 

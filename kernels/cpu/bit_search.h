@@ -1,41 +1,78 @@
-// Breadth-first search from many sources at once, one bit for each (Then et al. 2014).
+// Breadth-first search from many sources at once, one bit for each (Then et al. 2014). A level with
+// a small frontier pushes along its arcs. Otherwise each node pulls, and stops once it has all the
+// bits that it lacked (Beamer et al. 2012).
 #pragma once
 
 #include <array>
 #include <span>
 #include <vector>
 
+#include "kernels/cpu/buffer.h"
 #include "kernels/length.h"
 
 namespace apsp::cpu {
 
-inline constexpr std::size_t kBitLanes = 256;
+/// A cache line.
+inline constexpr std::size_t kBitLanes = 512;
 
 /// One bit for each source.
 struct alignas(kBitLanes / 8) Bits {
   std::array<std::uint64_t, kBitLanes / 64> words;
 };
 
-/// The memory of a search, which later ones reuse.
-struct BitSearch {
-  std::vector<Bits> seen;
-  /// Bit b of each hop count. Kept like this, a count costs no more than the search that found it.
-  std::vector<std::vector<Bits>> planes;
-  std::size_t planes_used = 0;
-  std::vector<Bits> offered;
-  std::vector<std::uint32_t> touched;
-  std::vector<std::pair<std::uint32_t, Bits>> frontier;
+/// Node v's neighbours are nodes[first[v]] to nodes[first[v + 1]].
+struct Neighbours {
+  const std::size_t* first;
+  const std::uint32_t* nodes;
 };
 
-/// Searches up to `max_hops` arcs from up to kBitLanes different sources. Vertex v's heads are
-/// heads[first[v]] to heads[first[v + 1]].
-void search_bits(std::span<const std::size_t> first, const std::uint32_t* heads,
-                 std::span<const std::uint32_t> sources, std::size_t max_hops, BitSearch& search,
-                 const Heartbeat& heartbeat);
+class BitSearch {
+ public:
+  /// It is fastest if each node's tails begin with the greatest hubs.
+  BitSearch(std::size_t nodes, Neighbours heads, Neighbours tails);
 
-/// Writes the hop counts times `weight`, which must fit the integer type T, of the vertices from
-/// `begin` on. `lines` has kBitLanes columns.
-template <class T>
-void expand_bits(const BitSearch& search, std::size_t begin, T weight, View<T> lines);
+  /// The lines that it has for each node, before keep_level() adds one for each bit of a level.
+  static constexpr std::size_t kLines = 3;
+
+  /// Lane l starts at sources[l], and never reaches barred[l], which is the source itself unless no
+  /// arc leads to that. No source may repeat.
+  void start(std::span<const std::uint32_t> sources, std::span<const std::uint32_t> barred);
+
+  /// Goes on to the next level, and returns the nodes that some lane reaches there.
+  std::span<const std::uint32_t> advance();
+
+  /// Sets each lane's count to how many of `nodes` it reaches at this level.
+  void count(std::span<const std::uint32_t> nodes,
+             std::span<std::uint32_t, kBitLanes> counts) const;
+
+  /// Notes this level for expand().
+  void keep_level();
+
+  /// Writes a node's levels times `weight`, which must fit the integer type T, or else kNoPath.
+  template <class T>
+  void expand(std::uint32_t node, T weight, T* line) const;
+
+  struct State {
+    std::size_t nodes;
+    Neighbours heads;
+    Neighbours tails;
+    Buffer<Bits> seen;
+    Buffer<Bits> news;  ///< The lanes that reached each node at this level.
+    Buffer<Bits> next;  ///< Zero between levels.
+    Bits live = {};     ///< The lanes with any news.
+    std::vector<std::uint32_t> frontier = {};
+    std::vector<std::uint32_t> reached = {};  ///< The next frontier.
+    std::vector<std::uint32_t> open = {};  ///< All nodes that lack a live lane, and maybe others.
+    std::size_t open_arcs = 0;
+    std::vector<std::uint8_t> offered = {};
+    std::size_t level = 0;
+    /// Bit b of each level. Kept like this, a level costs no more than the search that found it.
+    std::vector<Buffer<Bits>> planes = {};
+    std::size_t planes_used = 0;
+  };
+
+ private:
+  State state_;
+};
 
 }  // namespace apsp::cpu

@@ -40,6 +40,16 @@ class Part {
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < kVectors; ++i) V::store(V::key(keys_[i]), to + i * V::kLanes);
   }
+  HWY_INLINE bool differs(const T* from) const {
+    const typename V::Tag tag;
+    auto bits = hn::Zero(tag);
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kVectors; ++i) {
+      bits = hn::Or(bits, hn::Xor(V::key(keys_[i]), V::load(from + i * V::kLanes)));
+    }
+    const hn::RebindToUnsigned<typename V::Tag> words;
+    return !hn::AllTrue(words, hn::Eq(hn::BitCast(words, bits), hn::Zero(words)));
+  }
 
  private:
   typename V::Vector keys_[kVectors];
@@ -59,6 +69,22 @@ void push(const T* from, std::span<const Shortcut<T>> shortcuts, T* lines) {
       part.store(line + lane);
     }
   }
+}
+
+template <class T>
+bool pull(T* line, std::span<const Shortcut<T>> shortcuts, const T* lines) {
+  LinePart<T> part;
+  bool changed = false;
+  for (std::size_t lane = 0; lane < kLineLanes<T>; lane += part.kLanes) {
+    part.load(line + lane);
+    for (const Shortcut<T>& shortcut : shortcuts) {
+      part.relax(lines + shortcut.other * kLineLanes<T> + lane, shortcut.weight);
+    }
+    if (!part.differs(line + lane)) continue;
+    part.store(line + lane);
+    changed = true;
+  }
+  return changed;
 }
 
 /// The lines of core vertices [v, v + kRows), which share each load of a seed.
@@ -127,6 +153,11 @@ void push(const T* from, std::span<const Shortcut<T>> shortcuts, T* lines) {
 }
 
 template <class T>
+bool pull(T* line, std::span<const Shortcut<T>> shortcuts, const T* lines) {
+  return APSP_DISPATCH(pull<T>)(line, shortcuts, lines);
+}
+
+template <class T>
 void cross(View<const T> core, std::span<const std::uint32_t> entries, const T* seeds, T* lines) {
   APSP_DISPATCH(cross<T>)(core, entries, seeds, lines);
 }
@@ -138,6 +169,7 @@ void descend(const Descent<T>& run) {
 
 #define APSP_INSTANTIATE(T)                                                          \
   template void push(const T*, std::span<const Shortcut<T>>, std::add_pointer_t<T>); \
+  template bool pull(std::add_pointer_t<T>, std::span<const Shortcut<T>>, const T*); \
   template void cross(View<const T>, std::span<const std::uint32_t>, const T*,       \
                       std::add_pointer_t<T>);                                        \
   template void descend(const Descent<T>&);

@@ -21,6 +21,11 @@ inline constexpr std::size_t kLineLanes = kLineBytes / sizeof(T);
 template <class T>
 void push(const T* from, std::span<const Shortcut<T>> shortcuts, T* lines);
 
+/// Lowers `line` to line shortcut.other of `lines` + shortcut.weight, for each shortcut. Returns
+/// whether that changed it.
+template <class T>
+bool pull(T* line, std::span<const Shortcut<T>> shortcuts, const T* lines);
+
 /// Across: sets line v of `lines`, for each column v of `core`, to the least over e of line e of
 /// `seeds` + core[entries[e]][v].
 template <class T>

@@ -48,7 +48,15 @@ inline constexpr std::size_t kRelaxationsPerBeat = std::size_t{1} << 35;
 inline constexpr int kSweepThreads = 128;
 inline constexpr int kShortcutsAtOnce = 4;
 
-/// The same for the reductions.
+/// The searches' blocks, the nodes that a warp looks up at once, and the tails that it has on their
+/// way from memory at once. A node with more arcs than a warp should take gets a block.
+inline constexpr int kPullWarps = 8;
+inline constexpr int kResidentPullBlocks = 4;
+inline constexpr int kNodesPerWarp = 16;
+inline constexpr int kTailsAtOnce = 4;
+inline constexpr std::size_t kMostWarpArcs = 256;
+
+/// The reductions' blocks, and the entries that a thread has on their way at once.
 inline constexpr int kFoldThreads = 256;
 inline constexpr int kFoldBatch = 8;
 

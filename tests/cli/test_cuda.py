@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-METHODS = ["dense", "sparse"]
+METHODS = ["dense", "sparse", "search"]
 
 
 @pytest.fixture

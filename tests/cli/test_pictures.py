@@ -21,6 +21,7 @@ BACK_ENDS = [
     ("cpu", "search"),
     ("cuda", "dense"),
     ("cuda", "sparse"),
+    ("cuda", "search"),
 ]
 
 

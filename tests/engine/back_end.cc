@@ -85,9 +85,10 @@ Options OnEveryBackEnd::on_back_end(Options options) {
 }
 
 Solver OnEveryBackEnd::solver(const Graph& graph, const Options& options) {
-  const PlanRequest asked{.device = GetParam().device,
-                          .method = GetParam().method,
-                          .overrides = {.cell_lines = 9, .panel_lanes = 128}};
+  const PlanRequest asked{
+      .device = GetParam().device,
+      .method = GetParam().method,
+      .overrides = {.cell_lines = 9, .panel_lanes = 128, .searches = GetParam().searches}};
   return make_solver(graph, options, asked);
 }
 
@@ -136,10 +137,13 @@ void OnEveryBackEnd::expect_right(const Sample& sample, const Options& options, 
 INSTANTIATE_TEST_SUITE_P(
     , OnEveryBackEnd,
     testing::Values(BackEnd{Device::kCpu, Method::kDense}, BackEnd{Device::kCpu, Method::kSparse},
-                    BackEnd{Device::kCpu, Method::kSearch}, BackEnd{Device::kCuda, Method::kDense},
-                    BackEnd{Device::kCuda, Method::kSparse}, BackEnd{Device::kAuto, Method::kAuto}),
+                    BackEnd{Device::kCpu, Method::kSearch, Searches::kSingly},
+                    BackEnd{Device::kCpu, Method::kSearch, Searches::kInPanels},
+                    BackEnd{Device::kCuda, Method::kDense}, BackEnd{Device::kCuda, Method::kSparse},
+                    BackEnd{Device::kCuda, Method::kSearch}, BackEnd{Device::kAuto, Method::kAuto}),
     [](const testing::TestParamInfo<BackEnd>& test) {
-      return std::string(name(test.param.device)) + "_" + std::string(name(test.param.method));
+      return std::string(name(test.param.device)) + "_" + std::string(name(test.param.method)) +
+             (test.param.searches == Searches::kInPanels ? "_in_panels" : "");
     });
 
 }  // namespace apsp::test

@@ -4,6 +4,7 @@
 #include <apsp/solve.h>
 #include <gtest/gtest.h>
 
+#include "engine/method/plan.h"
 #include "support/families.h"
 
 namespace apsp::test {
@@ -11,6 +12,7 @@ namespace apsp::test {
 struct BackEnd {
   Device device;
   Method method;
+  Searches searches = Searches::kAny;  ///< Of solver(). solve() leaves that to the planner.
 };
 
 /// What Boost.Graph says of the rows and columns that `options` choose, after its cutoff.

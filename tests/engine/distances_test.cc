@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "back_end.h"
+#include "engine/solver/solver_state.h"
 #include "engine/table/rows.h"
 #include "kernels/cpu/simd.h"
 
@@ -228,7 +229,10 @@ TEST(Progress, MovesWithinABlockOfRows) {
   const Control control{.threads = 1, .progress = [&](std::string_view stage, double done) {
                           if (stage == "rows") shares.push_back(done);
                         }};
-  Solver source(sample.graph(), {.method = Method::kSearch, .control = control});
+  Solver source = make_solver(sample.graph(), {.control = control},
+                              {.device = Device::kCpu,
+                               .method = Method::kSearch,
+                               .overrides = {.searches = Searches::kSingly}});
   ASSERT_LT(source.block_rows(), sample.vertices);
   source.visit_rows([](auto, const auto&) {});
   ASSERT_FALSE(shares.empty());

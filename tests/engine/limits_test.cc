@@ -174,7 +174,6 @@ TEST(Prepare, RefusesOptionsThatCannotBeHonoured) {
   EXPECT_THAT([&] { solve(graph, twice); }, ThrowsMessage<InputError>(HasSubstr("twice")));
   EXPECT_THROW(solve(graph, {.to = std::vector<Vertex>{3}}), InputError);
   EXPECT_THROW(solve(graph, {.cutoff = std::nan("")}), InputError);
-  EXPECT_THROW(solve(graph, {.device = Device::kCuda, .method = Method::kSearch}), InputError);
   EXPECT_THROW(solve(graph, {.control = {.threads = -1}}), InputError);
 }
 

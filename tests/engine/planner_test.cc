@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "engine/solver/solver_state.h"
 #include "support/families.h"
 
 namespace apsp::test {
@@ -62,9 +63,20 @@ TEST(Planner, RefusesAMatrixThatCannotFitWithTheNumbers) {
               ThrowsMessage<ResourceError>(HasSubstr("1000000 x 1000000 matrix needs 3.6 TiB")));
 }
 
-TEST(Planner, RefusesSearchOnTheGpu) {
-  EXPECT_THAT([] { solve(weighted(Shape::kPath, 5), {Device::kCuda, Method::kSearch}); },
-              ThrowsMessage<InputError>(HasSubstr("runs on the CPU alone")));
+TEST(Planner, SearchesInPanelsWherePathsAreShort) {
+  const auto batch_rows = [](const Graph& graph, Options options) {
+    options.device = Device::kCpu;
+    options.method = Method::kSearch;
+    options.control.threads = 1;
+    Solver solver(graph, options);
+    return state_of(solver).plan.runner->batch_rows();
+  };
+  Random random(2);
+  EXPECT_GT(batch_rows(make_sample(Shape::kRandom, 5000, false, random).graph(), {}), 1);
+  const Graph expander = weighted(Shape::kRandom, 5000);
+  EXPECT_GT(batch_rows(expander, {}), 1);
+  EXPECT_EQ(batch_rows(expander, {.cutoff = std::int64_t{1000}}), 1);
+  EXPECT_EQ(batch_rows(weighted(Shape::kPath, 5000), {.type = ValueType::kF64}), 1);
 }
 
 }  // namespace

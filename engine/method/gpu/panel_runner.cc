@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/method/line_order.h"
 #include "engine/method/tuning.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
@@ -216,9 +217,7 @@ void PanelRunner<T>::write(const DenseMatrix& out, std::span<const Vertex> membe
 template <class T>
 void PanelRunner<T>::sweep(const Pass& pass, std::span<const Vertex> members, cuda::Panel<T> panel,
                            View<T> lines, const Visit& visit) {
-  std::vector<Vertex> sources;
-  sources.reserve(members.size());
-  for (const Vertex member : members) sources.push_back(problem_.source(pass.rows[member]));
+  const std::vector<Vertex> sources = sources_of(problem_, pass.rows, members);
   lines.columns = members.size();
   const View<const T> closed = matrix_.as_matrix(footprint_.matrix, footprint_.matrix);
   if (!visit && only_counts(problem_, pass)) {

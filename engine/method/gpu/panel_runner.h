@@ -1,4 +1,4 @@
-// What the GPU's methods share: each closes a matrix once and then computes panels of lines, which
+// What the GPU's methods share: each may close a matrix, and then computes panels of lines, which
 // are reduced on the device and, if the pass wants them, turned into rows there or on the host.
 #pragma once
 
@@ -34,10 +34,10 @@ class PanelRunner : public Runner, public DeviceRows {
  protected:
   /// `stage` names the closing of the matrix in progress reports.
   PanelRunner(const Problem& problem, const Footprint& footprint, std::size_t most_lanes,
-              std::string_view stage);
+              std::string_view stage = {});
 
   /// Writes the rows of the weight matrix from `first` on. Called on several threads at once.
-  virtual void fill(std::size_t first, View<T> rows) const = 0;
+  virtual void fill(std::size_t /*first*/, View<T> /*rows*/) const {}
 
   /// Copies what compute() reads to the device, and returns Panel::line_of.
   virtual const std::uint32_t* upload(const cuda::Stream& /*stream*/) { return nullptr; }
@@ -55,6 +55,7 @@ class PanelRunner : public Runner, public DeviceRows {
                      const cuda::Panel<T>& panel, Tally<Wide<T>>* tallies, cuda::Stream& stream);
 
   const Problem& problem() const { return problem_; }
+  const cuda::Stream& stream() const { return stream_; }
   cuda::Transfer& transfer() { return transfer_; }
 
  private:
