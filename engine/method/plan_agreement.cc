@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "engine/table/loads.h"
 #include "engine/tiles/checkpoint.h"
 #include "engine/tiles/layout.h"
 
@@ -80,7 +79,7 @@ std::vector<int> row_owners(const Problem& problem, const Team& team,
   constexpr std::size_t kMostRuns = 16;
   const std::size_t ranks = team.size();
   const std::size_t runs = std::clamp<std::size_t>(owners.size() / ranks / kLeastRun, 1, kMostRuns);
-  const std::size_t run = round_up(ceil_div(owners.size(), ranks * runs), kLoadGroup);
+  const std::size_t run = ceil_div(owners.size(), ranks * runs);
   for (std::size_t row = 0; row < owners.size(); ++row)
     owners[row] = static_cast<int>(row / run % ranks);
   return owners;

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "engine/routes/route_graph.h"
+#include "engine/runtime/team.h"
 #include "engine/table/loads.h"
 
 namespace apsp {
 
 class Runner;
 
+/// All ranks make one together.
 struct LoadJob {
   /// The table whose pairs count.
   const Description& table;
@@ -15,23 +17,27 @@ struct LoadJob {
   /// own.
   RowSource& whole;
   const LoadRequest& request;
+  Team& team;
   RouteGraph graph;
-  FixedPoint fixed;
-  std::vector<std::uint8_t> is_end;  ///< For each vertex, whether it is a column of the table.
+  /// The rows that this rank counts from, with those of nearby vertices together.
+  std::vector<Vertex> sources;
 
-  LoadJob(const Description& pairs, RowSource& rows, const LoadRequest& wanted);
+  /// This rank can read `own_rows`, which rise.
+  LoadJob(const Description& pairs, RowSource& rows, const LoadRequest& wanted, Team& ranks,
+          std::span<const Vertex> own_rows);
 
-  /// Of the route graph's vertices, and its arcs if they are asked for.
-  std::size_t places() const;
-
-  /// From the two words of each place.
-  Loads loads(std::vector<std::uint64_t> words) const;
+  /// Of all ranks, from this one's Routes::words.
+  Loads loads(std::span<const std::uint64_t> words) const;
 };
 
 /// The solve that gives LoadJob::whole, or nothing if the table's own rows will do.
 std::optional<Options> whole_rows_solve(const Description& table, const Control& control);
 
-/// Reads blocks of rows to the host, and counts on the CPU.
+/// Reads `rows` to the host in blocks, and adds their loads to `words`. Shows each block to the
+/// reducer, if there is one.
+void add_on_cpu(const LoadJob& job, std::span<const Vertex> rows, std::span<std::uint64_t> words,
+                BlockReducer* reducer = nullptr);
+
 Loads count_on_cpu(const LoadJob& job);
 
 /// Counts on the GPU if that is where `runner` computes the job's whole rows, else as above.

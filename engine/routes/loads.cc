@@ -2,52 +2,127 @@
 
 #include <apsp/solve.h>
 
-#include "engine/graph/graph_data.h"
+#include <algorithm>
+
 #include "engine/routes/load_job.h"
-#include "engine/runtime/memory.h"
+#include "engine/routes/slack.h"
+#include "engine/routes/tuning.h"
+#include "engine/runtime/monitor.h"
 #include "engine/runtime/value_type.h"
 #include "engine/table/rows.h"
 
 namespace apsp {
 namespace {
 
-FixedPoint fixed_point_of(const Description& table) {
-  return FixedPoint::for_table(table.rows.size(), table.columns.size());
+Trees trees_for(const Description& table, const LoadRequest& request, const Control& control) {
+  const std::size_t n = table.graph.vertices();
+  const bool all_pairs = request.rows.size() == n && table.columns.size() == n && !table.cutoff;
+  return all_pairs ? fold_trees(table.graph, control) : Trees();
+}
+
+bool pruning_pays(const Description& table, std::size_t sources) {
+  const GraphData& graph = data_of(table.graph);
+  const auto n = static_cast<double>(table.graph.vertices());
+  return table.method != Method::kSearch && table.rows == first_rows(table.graph.vertices()) &&
+         table.columns == table.rows &&
+         number_as<double>(graph.weights.heaviest) >
+             2 * number_as<double>(graph.weights.lightest) &&
+         static_cast<double>(sources) * static_cast<double>(graph.arcs) > kArcsPerEntry * n * n;
+}
+
+/// If it pays to find them, a bit for each arc: whether no other way from its tail to its head is
+/// shorter by more than the slack of any distance.
+std::vector<std::uint64_t> useful_arcs(RowSource& whole, std::size_t sources, Team& team,
+                                       std::span<const Vertex> own_rows) {
+  const Description& table = whole.description();
+  if (!pruning_pays(table, sources)) return {};
+  const Slack slack = slack_of(table, depth_of(table.graph, whole.control()));
+  const double longest = static_cast<double>(table.graph.vertices()) *
+                         number_as<double>(data_of(table.graph).weights.heaviest);
+  const double margin = 4 * slack.room(longest);
+  const std::vector<std::size_t> first = first_arcs(table.graph, whole.control());
+  std::vector<std::uint64_t> useful(ceil_div(first.back(), 64));
+  ArcReader<double> read(table.graph);
+  const DenseMatrix buffer(table.type, whole.block_rows(), table.columns.size());
+  for (std::size_t done = 0; done < own_rows.size(); done += buffer.rows()) {
+    report(whole.control(), "rows", fraction(done, own_rows.size()));
+    const auto rows = own_rows.subspan(done, std::min(buffer.rows(), own_rows.size() - done));
+    whole.read_rows(rows, buffer.slice(0, rows.size()));
+    with_type(table.type, [&]<class T>(T) {
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        const T* row = buffer.row<T>(i);
+        const Arcs<double> arcs = read(rows[i]);
+        for (std::size_t a = 0, place = first[rows[i]]; a < arcs.size(); ++a, ++place) {
+          const bool kept = static_cast<double>(row[arcs.heads[a]]) >= arcs.weights[a] - margin;
+          useful[place / 64] |= std::uint64_t{kept} << place % 64;
+        }
+      }
+    });
+  }
+  team.add_up(useful);
+  return useful;
+}
+
+/// The rows in row_of, ball by ball. Each ball grows breadth first from the rim of the last, until
+/// it has a panel's worth of them.
+std::vector<Vertex> in_balls(const Routes& routes, std::span<const Vertex> row_of,
+                             const Control& control) {
+  std::vector<Vertex> rows;
+  std::vector<bool> taken(routes.nodes);
+  std::vector<Vertex> rim = first_rows(routes.nodes);
+  std::ranges::reverse(rim);
+  std::vector<Vertex> ball;
+  while (!rim.empty()) {
+    check_stop(control);
+    const std::size_t full = round_up(rows.size() + 1, kBallRows);
+    const auto take = [&](Vertex node) {
+      if (taken[node]) return;
+      if (rows.size() == full) return rim.push_back(node);
+      taken[node] = true;
+      ball.push_back(node);
+      if (row_of[node] != kNoVertex) rows.push_back(row_of[node]);
+    };
+    ball.clear();
+    take(rim.back());
+    rim.pop_back();
+    for (std::size_t i = 0; i < ball.size(); ++i) {
+      for (std::size_t a = routes.out.first[ball[i]]; a < routes.out.first[ball[i] + 1]; ++a) {
+        take(routes.out.others[a]);
+      }
+    }
+  }
+  return rows;
 }
 
 }  // namespace
 
 double Loads::at(const Description& table, std::size_t place) const {
-  const FixedPoint fixed = fixed_point_of(table);
-  const long double low = static_cast<long double>(words[2 * place + 1]) / fixed.low_scale;
-  return static_cast<double>((low + words[2 * place]) / fixed.high_scale);
+  const FixedPoint fixed = FixedPoint::for_table(table.rows.size(), table.columns.size());
+  const long double low = static_cast<std::int64_t>(words[2 * place + 1]);
+  return static_cast<double>((low / fixed.low_scale + words[2 * place]) / fixed.high_scale);
 }
 
-LoadJob::LoadJob(const Description& pairs, RowSource& rows, const LoadRequest& wanted)
+LoadJob::LoadJob(const Description& pairs, RowSource& rows, const LoadRequest& wanted, Team& ranks,
+                 std::span<const Vertex> own_rows)
     : table(pairs),
       whole(rows),
       request(wanted),
-      graph(rows, wanted.only_these_rows ? 0 : wanted.rows.size()),
-      fixed(fixed_point_of(pairs)),
-      is_end(pairs.graph.vertices()) {
-  for (const Vertex column : table.columns) is_end[column] = 1;
-}
-
-std::size_t LoadJob::places() const {
-  return table.graph.vertices() + (request.arcs ? graph.arcs().arcs : 0);
-}
-
-Loads LoadJob::loads(std::vector<std::uint64_t> words) const {
-  const std::size_t n = table.graph.vertices();
-  const std::size_t size = 2 * (n + (request.arcs ? data_of(table.graph).arcs : 0));
-  if (words.size() == size) return {std::move(words)};
-  require_memory(whole.control(), static_cast<double>(size * sizeof words[0]), "the edges' loads");
-  std::vector<std::uint64_t> spread(size);
-  for (std::size_t place = 0; place < places(); ++place) {
-    const std::size_t to = place < n ? place : n + graph.place(place - n);
-    std::copy_n(&words[2 * place], 2, &spread[2 * to]);
+      team(ranks),
+      graph(pairs, rows.description(), trees_for(pairs, wanted, rows.control()),
+            useful_arcs(rows, wanted.rows.size(), ranks, own_rows), wanted.arcs, rows.control()) {
+  std::ranges::set_intersection(request.rows, own_rows, std::back_inserter(sources));
+  std::vector<Vertex> row_of(graph.routes().nodes, kNoVertex);
+  for (const Vertex row : sources) {
+    const Vertex node = graph.lane(table.rows[row], 0).source;
+    if (node != kNoIndex) row_of[node] = row;
   }
-  return {std::move(spread)};
+  sources = in_balls(graph.routes(), row_of, whole.control());
+}
+
+Loads LoadJob::loads(std::span<const std::uint64_t> words) const {
+  Loads all{graph.spread(words, team.leads(), whole.control())};
+  team.add_up(all.words);
+  return all;
 }
 
 std::optional<Options> whole_rows_solve(const Description& table, const Control& control) {
@@ -69,9 +144,10 @@ Loads RowSource::loads(const LoadRequest& request) {
   const Description& table = description();
   refuse_zero_cycles(table.graph, control());
   const std::optional<Options> options = whole_rows_solve(table, control());
-  if (!options) return count_on_cpu({table, *this, request});
-  Solver whole(table.graph, *options);
-  return count_on_cpu({table, whole, request});
+  std::optional<Solver> other;
+  if (options) other.emplace(table.graph, *options);
+  return count_on_cpu(
+      {table, other ? *other : *this, request, Team::solo(), first_rows(table.rows.size())});
 }
 
 }  // namespace apsp

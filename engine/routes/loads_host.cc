@@ -1,9 +1,9 @@
-// Loads on the CPU. A worker takes a group of rows, marks their tight arcs side by side, runs
-// Brandes's accumulation for each, and adds the group's sums to its fixed-point totals.
+// Loads on the CPU. A worker lays a panel of rows side by side, marks its tight arcs, and adds its
+// loads to fixed-point totals of its own.
 #include <algorithm>
-#include <utility>
 
 #include "engine/routes/load_job.h"
+#include "engine/routes/tuning.h"
 #include "engine/runtime/decimals.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
@@ -11,14 +11,12 @@
 #include "engine/runtime/value_type.h"
 #include "engine/table/block_reducer.h"
 #include "kernels/cpu/brandes.h"
-#include "kernels/cpu/buffer.h"
 #include "kernels/cpu/parallel.h"
-#include "kernels/cpu/tight_arcs.h"
 
 namespace apsp {
 namespace {
 
-static_assert(kLoadGroup == cpu::kRouteLanes);
+using cpu::kRouteLanes;
 
 /// The greatest entry that counts.
 template <class Entry>
@@ -32,155 +30,162 @@ Entry last_counted(const std::optional<Number>& cutoff) {
   }
 }
 
-template <class Entry>
 class LoadWorker {
  public:
-  static double bytes(const LoadJob& job) {
-    const RouteArcs arcs = job.graph.arcs();
-    return cpu::Brandes::bytes(arcs.vertices, arcs.arcs, job.request.arcs) +
-           static_cast<double>(arcs.vertices * (kLoadGroup * sizeof(W) + 1) + arcs.arcs +
-                               2 * job.places() * sizeof(std::uint64_t));
+  static double bytes(const RouteGraph& graph) {
+    return cpu::RoutePanel::bytes(graph.routes()) +
+           static_cast<double>(graph.words() * sizeof(std::uint64_t));
   }
 
   explicit LoadWorker(const LoadJob& job)
-      : job_(job),
-        arcs_(job.graph.arcs()),
-        brandes_(arcs_, job.request.arcs),
-        lines_(cpu::allocate<W>(arcs_.vertices * kLoadGroup)),
-        ends_(arcs_.vertices),
-        marks_(round_up(arcs_.arcs, cpu::Brandes::kMarkRun)),
-        words_(2 * job.places()) {}
+      : job_(job), panel_(job.graph.routes()), words_(job.graph.words()) {}
 
-  /// `distances` holds the table's rows `rows`, of which there are up to kLoadGroup.
-  void add(std::span<const Vertex> rows, View<const Entry> distances) {
-    std::vector<Vertex> sources;
-    for (const Vertex row : rows) sources.push_back(job_.table.rows[row]);
-    lay_side_by_side(sources, distances);
-    cpu::mark_tight_arcs(arcs_, std::get<std::vector<W>>(job_.graph.weights()).data(),
-                         job_.graph.slack(), lines_.get(), sources, marks_.data());
-    for (unsigned lane = 0; lane < sources.size(); ++lane) {
-      check_stop(job_.whole.control());
-      if (!brandes_.add(sources[lane], lane, marks_.data(), ends_.data())) {
-        throw job_.graph.light_cycle_error(sources[lane], brandes_.stuck_arcs());
-      }
+  /// `distances` holds the table's rows `rows`, of which there are up to kRouteLanes.
+  void add(std::span<const Vertex> rows, const DenseMatrix& distances) {
+    const RouteGraph& graph = job_.graph;
+    panel_.lanes = {};
+    for (std::size_t l = 0; l < rows.size(); ++l) {
+      panel_.lanes[l] = graph.lane(job_.table.rows[rows[l]], l);
     }
-    const FixedPoint fixed = job_.fixed;
-    std::uint64_t* total = words_.data();
-    for (double& load : brandes_.loads()) {
-      const auto [high, low] = fixed.words(std::exchange(load, 0));
-      *total++ += high;
-      *total++ += low;
+    Routes routes = graph.routes();
+    routes.words = words_.data();
+    const auto mark = [&]<class W>(const RouteGraph::BothWays<W>& arcs) {
+      W* const lines = reinterpret_cast<W*>(panel_.lines.get());
+      with_type(distances.type(), [&]<class Entry>(Entry) {
+        if constexpr (!std::is_same_v<Entry, float>)
+          lay_out<Entry>(view_of<Entry>(distances), lines);
+      });
+      cpu::mark_tight_arcs(routes,
+                           {arcs.out.weights.data(), arcs.in().weights.data(), graph.slack()},
+                           lines, panel_.tight_out.data(), panel_.tight_in.data());
+    };
+    std::visit(mark, graph.arcs());
+    const cpu::RouteLanes stuck =
+        cpu::add_loads(routes, panel_, [&](double) { check_stop(job_.whole.control()); });
+    if (stuck != 0) {
+      const unsigned lane = std::countr_zero(stuck);
+      throw graph.light_cycle_error(job_.table.rows[rows[lane]],
+                                    cpu::stuck_arcs(routes, panel_, lane));
     }
   }
 
-  const std::vector<std::uint64_t>& words() const { return words_; }
+  std::span<const std::uint64_t> words() const { return words_; }
 
  private:
-  using W = std::conditional_t<std::is_same_v<Entry, std::int64_t>, std::int64_t, double>;
-
-  void lay_side_by_side(std::span<const Vertex> sources, View<const Entry> distances) {
-    const std::vector<Vertex>& columns = job_.whole.description().columns;
+  template <class Entry, class W>
+  void lay_out(View<const Entry> distances, W* lines) {
     const Entry last = last_counted<Entry>(job_.table.cutoff);
-    const double scale = job_.graph.scale();
-    for (std::size_t j = 0; j < columns.size(); ++j) {
-      W* line = lines_.get() + columns[j] * kLoadGroup;
+    const double scale = power_of_ten(job_.whole.description().decimals.value_or(0));
+    const auto length = [&](Entry entry) {
+      if (entry == kNoPath<Entry>) return kUnreached<W>;
+      constexpr bool kScaled = std::is_floating_point_v<Entry> && std::is_integral_v<W>;
+      return kScaled ? static_cast<W>(scaled(entry, scale)) : static_cast<W>(entry);
+    };
+    for (const auto [node, column] : job_.graph.columns()) {
+      W* const line = lines + node * kRouteLanes;
+      const std::size_t rows = column == kNoIndex ? 0 : distances.rows;
       unsigned counted = 0;
-      for (std::size_t lane = 0; lane < sources.size(); ++lane) {
-        const Entry entry = distances.row(lane)[j];
-        counted |= unsigned{entry <= last} << lane;
-        if (entry == kNoPath<Entry>) {
-          line[lane] = kUnreached<W>;
-        } else if (std::is_floating_point_v<Entry> && scale != 1) {
-          line[lane] = static_cast<W>(scaled(entry, scale));
-        } else {
-          line[lane] = entry;
-        }
+      for (std::size_t l = 0; l < rows; ++l) {
+        const Entry entry = distances.row(l)[column];
+        counted |= unsigned{entry <= last} << l;
+        line[l] = length(entry);
       }
-      std::fill(line + sources.size(), line + kLoadGroup, kUnreached<W>);
-      ends_[columns[j]] = job_.is_end[columns[j]] != 0 ? counted : 0;
+      std::fill(line + rows, line + kRouteLanes, kUnreached<W>);
+      panel_.counted[node] = counted;
     }
-    for (std::size_t lane = 0; lane < sources.size(); ++lane) {
-      lines_[sources[lane] * kLoadGroup + lane] = kUnreached<W>;
+    for (std::size_t l = 0; l < distances.rows; ++l) {
+      if (const RouteLane lane = panel_.lanes[l]; lane.source != kNoIndex) {
+        lines[lane.self * kRouteLanes + l] = kUnreached<W>;
+        lines[lane.source * kRouteLanes + l] = 0;
+      } else {
+        for (std::size_t v = 0; v < panel_.counted.size(); ++v)
+          lines[v * kRouteLanes + l] = kUnreached<W>;
+      }
     }
   }
 
   const LoadJob& job_;
-  RouteArcs arcs_;
-  cpu::Brandes brandes_;
-  cpu::Buffer<W> lines_;
-  std::vector<std::uint8_t> ends_;
-  std::vector<std::uint8_t> marks_;
+  cpu::RoutePanel panel_;
   std::vector<std::uint64_t> words_;
 };
 
-/// Whole groups, and if memory allows enough of them that workers seldom wait for the last.
-std::size_t rows_per_load_block(const LoadJob& job, std::size_t workers, double reserved_bytes) {
-  constexpr std::size_t kGroupsPerWorker = 4;
-  const Description& whole = job.whole.description();
-  const std::size_t wanted =
-      std::min(round_up(ceil_div(job.whole.block_rows(), kLoadGroup), kGroupsPerWorker * workers),
-               ceil_div(job.request.rows.size(), kLoadGroup));
-  const auto group_bytes =
-      static_cast<double>(kLoadGroup * whole.columns.size() * size_of(whole.type));
-  require_memory(job.whole.control(), reserved_bytes + group_bytes, "counting shortest paths");
-  return kLoadGroup *
-         affordable(job.whole.control(), wanted, group_bytes, kBlockMemoryFraction, reserved_bytes);
-}
+/// How many workers count, and from how many rows at a time.
+struct LoadShape {
+  std::size_t workers;
+  std::size_t block_rows;
+};
 
-template <class Entry>
-Loads count_blocks(const LoadJob& job) {
+/// A block is of whole panels, and if memory allows of so many that workers seldom wait for the
+/// last.
+LoadShape load_shape(const LoadJob& job, std::size_t rows) {
   const Control& control = job.whole.control();
-  const std::span<const Vertex> rows = job.request.rows;
-  const double each = LoadWorker<Entry>::bytes(job);
-  const std::size_t threads = affordable(
-      control, std::min<std::size_t>(thread_count(control), ceil_div(rows.size(), kLoadGroup)),
-      each, kBlockMemoryFraction);
-  const DenseMatrix buffer(value_type_of<Entry>(),
-                           rows_per_load_block(job, threads, each * static_cast<double>(threads)),
-                           job.table.graph.vertices());
-  const bool reduces = job.request.reducer != nullptr && &job.whole.description() == &job.table &&
-                       rows.size() == job.table.rows.size();
+  const Description& whole = job.whole.description();
+  const std::size_t panels = ceil_div(rows, kRouteLanes);
+  const double worker_bytes = LoadWorker::bytes(job.graph);
+  const auto rows_bytes =
+      static_cast<double>(kRouteLanes * whole.columns.size() * size_of(whole.type));
+  const double most_bytes =
+      kCountingBytes +
+      kCountingGraphs * Digraph<double>::bytes(whole.columns.size(), data_of(whole.graph).arcs);
+  const auto within = [](double bytes, double each, std::size_t wanted) {
+    return static_cast<std::size_t>(
+        std::clamp<double>(bytes / each, 1, static_cast<double>(wanted)));
+  };
 
-  std::vector<cpu::Private<std::optional<LoadWorker<Entry>>>> workers(threads);
-  for (std::size_t first = 0; first < rows.size(); first += buffer.rows()) {
-    const DenseMatrix block = buffer.slice(0, std::min(buffer.rows(), rows.size() - first));
-    job.whole.read_rows(rows.subspan(first, block.rows()), block);
-    if (reduces) job.request.reducer->add(first, block);
-    cpu::parallel_ranges(
-        block.rows(), kLoadGroup, static_cast<int>(threads),
-        [&](std::size_t begin, std::size_t end, int index) {
-          if (index == 0) report(control, "counting paths", fraction(first + begin, rows.size()));
-          std::optional<LoadWorker<Entry>>& worker = workers[index].value;
-          if (!worker) worker.emplace(job);
-          worker->add(rows.subspan(first + begin, end - begin),
-                      view_of<Entry>(block).block(begin, 0, end - begin, block.columns()));
-        });
-  }
-
-  std::vector<std::uint64_t> words;
-  for (auto& [worker] : workers) {
-    if (!worker) continue;
-    words.resize(worker->words().size());
-    std::ranges::transform(words, worker->words(), words.begin(), std::plus());
-    worker.reset();
-  }
-  Loads loads = job.loads(std::move(words));
-  loads.reduced = reduces;
-  return loads;
+  const std::size_t workers =
+      affordable(control,
+                 within(most_bytes, worker_bytes + rows_bytes,
+                        std::min<std::size_t>(thread_count(control), panels)),
+                 worker_bytes + rows_bytes, kBlockMemoryFraction);
+  const double taken = worker_bytes * static_cast<double>(workers);
+  require_memory(control, taken + rows_bytes, "counting shortest paths");
+  const std::size_t wanted = std::min(
+      panels, round_up(ceil_div(job.whole.block_rows(), kRouteLanes), kPanelsPerWorker * workers));
+  const std::size_t block = affordable(control, within(most_bytes - taken, rows_bytes, wanted),
+                                       rows_bytes, kBlockMemoryFraction, taken);
+  return {workers,
+          kRouteLanes * (block < wanted && block > workers ? block / workers * workers : block)};
 }
 
 }  // namespace
 
-Loads count_on_cpu(const LoadJob& job) {
-  if (job.request.rows.empty()) return job.loads(std::vector<std::uint64_t>(2 * job.places()));
-  switch (job.whole.description().type) {
-    case ValueType::kI32:
-      return count_blocks<std::int32_t>(job);
-    case ValueType::kI64:
-      return count_blocks<std::int64_t>(job);
-    default:
-      return count_blocks<double>(job);
+void add_on_cpu(const LoadJob& job, std::span<const Vertex> rows, std::span<std::uint64_t> words,
+                BlockReducer* reducer) {
+  if (rows.empty()) return;
+  const Description& whole = job.whole.description();
+  const LoadShape shape = load_shape(job, rows.size());
+  const DenseMatrix buffer(whole.type, shape.block_rows, whole.columns.size());
+  std::vector<cpu::Private<std::optional<LoadWorker>>> workers(shape.workers);
+  for (std::size_t first = 0; first < rows.size(); first += buffer.rows()) {
+    const DenseMatrix block = buffer.slice(0, std::min(buffer.rows(), rows.size() - first));
+    job.whole.read_rows(rows.subspan(first, block.rows()), block);
+    if (reducer != nullptr) reducer->add(first, block);
+    const auto count = [&](std::size_t begin, std::size_t end, int index) {
+      if (index == 0)
+        report(job.whole.control(), "counting paths", fraction(first + begin, rows.size()));
+      std::optional<LoadWorker>& worker = workers[index].value;
+      if (!worker) worker.emplace(job);
+      worker->add(rows.subspan(first + begin, end - begin), block.slice(begin, end - begin));
+    };
+    cpu::parallel_ranges(block.rows(), kRouteLanes, static_cast<int>(workers.size()), count);
   }
+  for (const auto& [worker] : workers) {
+    if (worker) std::ranges::transform(words, worker->words(), words.begin(), std::plus());
+  }
+}
+
+Loads count_on_cpu(const LoadJob& job) {
+  // A reducer needs every row, in order, which costs the panels their nearby sources. Only
+  // searching for the rows again would cost more.
+  const bool reduces = job.request.reducer != nullptr && job.table.method == Method::kSearch &&
+                       job.team.size() == 1 && &job.whole.description() == &job.table &&
+                       job.request.rows.size() == job.table.rows.size();
+  std::vector<std::uint64_t> words(job.graph.words());
+  add_on_cpu(job, reduces ? job.request.rows : job.sources, words,
+             reduces ? job.request.reducer : nullptr);
+  Loads loads = job.loads(words);
+  loads.reduced = reduces;
+  return loads;
 }
 
 }  // namespace apsp

@@ -11,7 +11,7 @@ namespace {
 double gpu_counting_gain(const Problem& problem, std::size_t rows, int threads) {
   const double nodes = real(problem.nodes());
   const double arcs = real(problem.arcs());
-  if (rows == 0 || arcs > real(kMostWalkedArcs)) return 0;
+  if (rows == 0) return 0;
   const double sources = real(std::min(rows, problem.rows()));
   return sources * (nodes * kCountingNode + arcs * kCountingArc) / threads -
          (sources * (nodes + arcs) * kGpuCountingStep + arcs * kGpuWalkedArc);

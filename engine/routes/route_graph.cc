@@ -5,13 +5,12 @@
 #include <algorithm>
 
 #include "engine/graph/components.h"
+#include "engine/metric/metric.h"
 #include "engine/metric/potentials.h"
 #include "engine/routes/slack.h"
-#include "engine/runtime/decimals.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/value_type.h"
-#include "engine/table/rows.h"
 
 namespace apsp {
 namespace {
@@ -44,48 +43,14 @@ void refuse_zero_cycles(const Network& network, const Control& control) {
       if (components.of[tail] != components.of[heads[a]]) continue;
       throw InputError(fmt::format(
           "betweenness is undefined, as the edge {} lies on a cycle of weight 0; raise the "
-          "lightest edges with --min-weight W, or count edges with --unweighted",
+          "lightest edges with \a--min-weight W\a, or count edges with \a--unweighted\a",
           edge_name(network.graph(), network.vertex(tail), network.vertex(heads[a]))));
     }
   }
 }
 
-/// Reading a row costs about as much as looking at this many arcs for each of its entries.
-constexpr double kArcsPerEntry = 16;
-
-bool pruning_pays(const Description& table, std::size_t sources) {
-  const GraphData& graph = data_of(table.graph);
-  const auto n = static_cast<double>(table.graph.vertices());
-  return table.method != Method::kSearch && table.rows == first_rows(table.graph.vertices()) &&
-         table.columns == table.rows &&
-         number_as<double>(graph.weights.heaviest) >
-             2 * number_as<double>(graph.weights.lightest) &&
-         static_cast<double>(sources) * static_cast<double>(graph.arcs) > kArcsPerEntry * n * n;
-}
-
-/// For each arc, whether no other way from its tail to its head is shorter by more than the slack
-/// of any distance.
-std::vector<bool> useful_arcs(RowSource& whole, Slack slack) {
-  const Description& table = whole.description();
-  const GraphData& graph = data_of(table.graph);
-  const double longest =
-      static_cast<double>(table.graph.vertices()) * number_as<double>(graph.weights.heaviest);
-  const double margin = 4 * slack.room(longest);
-  std::vector<bool> useful;
-  useful.reserve(graph.arcs);
-  ArcReader<double> read(table.graph);
-  whole.visit_rows([&](std::size_t first, const DenseMatrix& block) {
-    with_type(block.type(), [&]<class T>(T) {
-      for (std::size_t i = 0; i < block.rows(); ++i) {
-        const T* row = block.row<T>(i);
-        const Arcs<double> arcs = read(first + i);
-        for (std::size_t a = 0; a < arcs.size(); ++a) {
-          useful.push_back(static_cast<double>(row[arcs.heads[a]]) >= arcs.weights[a] - margin);
-        }
-      }
-    });
-  });
-  return useful;
+bool has_bit(std::span<const std::uint64_t> bits, std::size_t i) {
+  return (bits[i / 64] >> i % 64 & 1) != 0;
 }
 
 }  // namespace
@@ -101,80 +66,139 @@ void refuse_zero_cycles(const Graph& graph, const Control& control) {
   }
 }
 
-RouteGraph::RouteGraph(RowSource& whole, std::size_t sources)
-    : graph_(whole.description().graph),
-      scale_(power_of_ten(whole.description().decimals.value_or(0))),
-      slack_(slack_of(whole.description(), depth_of(graph_, whole.control()))),
-      closed_(graph_.vertices()) {
-  const Description& table = whole.description();
-  const Control& control = whole.control();
-  const std::size_t all_arcs = data_of(graph_).arcs;
-  if (all_arcs >= kNoVertex) {
-    throw InputError(fmt::format("betweenness takes fewer than 2^32 arcs, not {}", all_arcs));
+std::vector<std::size_t> first_arcs(const Graph& graph, const Control& control) {
+  std::vector<std::size_t> first(graph.vertices() + 1);
+  ArcReader<double> read(graph);
+  for (Vertex v = 0; v < graph.vertices(); ++v) {
+    check_stop(control);
+    first[v + 1] = first[v] + read.heads(v).size();
   }
-  for (const Vertex zone : graph_.traits().no_through) closed_[zone] = 1;
+  return first;
+}
 
-  const std::vector<bool> useful =
-      pruning_pays(table, sources) ? useful_arcs(whole, slack_) : std::vector<bool>();
-  const std::size_t kept = useful.empty() ? all_arcs : std::ranges::count(useful, true);
-  constexpr double kBytesPerArc = 3 * sizeof(Vertex) + sizeof(double);
-  require_memory(control, kBytesPerArc * static_cast<double>(kept), "the arcs of betweenness");
-  tails_.reserve(kept);
-  heads_.reserve(kept);
-  if (!useful.empty()) places_.reserve(kept);
+RouteGraph::RouteGraph(const Description& table, const Description& whole, Trees trees,
+                       std::span<const std::uint64_t> useful, bool of_arcs, const Control& control)
+    : network_(Metric(table.graph, control).network()),
+      trees_(std::move(trees)),
+      slack_(slack_of(whole, depth_of(table.graph, control))),
+      node_of_(network_.size(), kNoIndex) {
+  for (Vertex node = 0; node < network_.size(); ++node) {
+    if (trees_.hangs(network_.vertex(node))) continue;
+    node_of_[node] = vertex_of_.size();
+    vertex_of_.push_back(network_.vertex(node));
+  }
+  ends_.resize(vertex_of_.size());
+  for (const Vertex v : table.columns) {
+    if (!trees_.hangs(v)) ends_[node_of_[network_.destination(v)]] = trees_.size(v);
+  }
+  for (Vertex j = 0; j < whole.columns.size(); ++j) {
+    const RouteLane own = lane(whole.columns[j], 0);
+    if (own.self != kNoIndex) columns_.push_back({own.self, j});
+    if (own.source != own.self) columns_.push_back({own.source, kNoIndex});
+  }
 
-  const auto take_arcs = [&]<class Read, class W>(ArcReader<Read> read, std::vector<W> weights) {
-    weights.reserve(kept);
-    std::uint32_t place = 0;
-    for (Vertex tail = 0; tail < graph_.vertices(); ++tail) {
-      check_stop(control);
-      const Arcs<Read> arcs = read(tail);
-      for (std::size_t a = 0; a < arcs.size(); ++a, ++place) {
-        if (!useful.empty()) {
-          if (!useful[place]) continue;
-          places_.push_back(place);
-        }
-        tails_.push_back(tail);
-        heads_.push_back(arcs.heads[a]);
-        weights.push_back(static_cast<W>(arcs.weights[a]));
-      }
-      first_.push_back(heads_.size());
-    }
-    weights_ = std::move(weights);
-  };
-  if (table.type == ValueType::kI64) {
-    take_arcs(ArcReader<std::int64_t>(graph_), std::vector<std::int64_t>());
-  } else if (table.decimals) {
-    take_arcs(ArcReader<std::int64_t>(graph_), std::vector<double>());
+  routes_ = {.nodes = static_cast<std::uint32_t>(vertex_of_.size()),
+             .ends = ends_.data(),
+             .fixed = FixedPoint::for_table(table.rows.size(), table.columns.size()),
+             .of_arcs = of_arcs};
+  const WeightProfile& weights = data_of(table.graph).weights;
+  if (!adds_exactly(whole)) {
+    list_arcs<double>(useful, control);
+  } else if (whole.type == ValueType::kI32 &&
+             std::max(-number_as<double>(weights.lightest), number_as<double>(weights.heaviest)) <
+                 kNoPath<std::int32_t>) {
+    list_arcs<std::int32_t>(useful, control);
   } else {
-    take_arcs(ArcReader<double>(graph_), std::vector<double>());
+    list_arcs<std::int64_t>(useful, control);
   }
 }
 
-RouteArcs RouteGraph::arcs() const {
-  return {static_cast<std::uint32_t>(graph_.vertices()),
-          static_cast<std::uint32_t>(heads_.size()),
-          first_.data(),
-          tails_.data(),
-          heads_.data(),
-          closed_.data()};
+template <class W>
+void RouteGraph::list_arcs(std::span<const std::uint64_t> useful, const Control& control) {
+  const bool symmetric = network_.is_symmetric() && useful.empty();
+  std::size_t most = useful.empty() ? data_of(network_.graph()).arcs : 0;
+  for (const std::uint64_t bits : useful) most += std::popcount(bits);
+  const std::size_t places = routes_.of_arcs ? most : 0;
+  require_memory(control,
+                 (symmetric ? 1 : 2) * Digraph<W>::bytes(routes_.nodes, most) +
+                     static_cast<double>(places * sizeof(std::size_t)),
+                 "the arcs of betweenness");
+  auto& arcs = arcs_.emplace<BothWays<W>>();
+  arcs.out.heads.all.reserve(most);
+  arcs.out.weights.reserve(most);
+  places_.reserve(places);
+
+  const std::vector<std::size_t> first = first_arcs(network_.graph(), control);
+  NodeReader<Wide<W>> read(network_);
+  for (Vertex tail = 0; tail < network_.size(); ++tail) {
+    if (node_of_[tail] == kNoIndex) continue;
+    check_stop(control);
+    const Arcs<Wide<W>> own = read(tail);
+    for (std::size_t a = 0; a < own.size(); ++a) {
+      const std::size_t place = first[network_.vertex(tail)] + a;
+      const Vertex head = node_of_[own.heads[a]];
+      if (head == kNoIndex || (!useful.empty() && !has_bit(useful, place))) continue;
+      arcs.out.add(head, static_cast<W>(own.weights[a]));
+      if (routes_.of_arcs) places_.push_back(place);
+    }
+    arcs.out.end_node();
+  }
+  if (!symmetric) arcs.turned = arcs.out.reversed(control);
+  routes_.arcs = arcs.out.weights.size();
+  routes_.out = {arcs.out.heads.first.data(), arcs.out.heads.all.data()};
+  routes_.in = {arcs.in().heads.first.data(), arcs.in().heads.all.data()};
 }
 
-InputError RouteGraph::light_cycle_error(Vertex source,
-                                         std::span<const std::uint32_t> stuck) const {
-  const auto magnitude = [&](std::uint32_t arc) {
-    return std::visit([&](const auto& all) { return std::abs(static_cast<double>(all[arc])); },
-                      weights_);
-  };
-  const std::uint32_t arc = std::ranges::min(stuck, {}, magnitude);
+RouteLane RouteGraph::lane(Vertex source, std::size_t row) const {
+  return {node_of_[network_.origin(source)], node_of_[network_.destination(source)],
+          static_cast<std::uint32_t>(row)};
+}
+
+std::vector<std::uint64_t> RouteGraph::spread(std::span<const std::uint64_t> words, bool with_trees,
+                                              const Control& control) const {
+  const Graph& graph = network_.graph();
+  const std::size_t n = graph.vertices();
+  const std::size_t size = 2 * (n + (routes_.of_arcs ? data_of(graph).arcs : 0));
+  require_memory(control, static_cast<double>(size * sizeof words[0]), "the loads");
+  std::vector<std::uint64_t> all(size);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::size_t from = i / 2;
+    const std::size_t to =
+        from < routes_.nodes ? vertex_of_[from] : n + places_[from - routes_.nodes];
+    all[2 * to + i % 2] += words[i];
+  }
+  if (!with_trees) return all;
+  ArcReader<double> read(graph);
+  std::size_t place = n;
+  for (Vertex tail = 0; tail < trees_.parts.size(); ++tail) {
+    routes_.fixed.add(trees_.parts[tail].load, &all[2 * std::size_t{tail}]);
+    if (!routes_.of_arcs) continue;
+    for (const Vertex head : read.heads(tail)) {
+      if (trees_.hangs(tail) || trees_.hangs(head)) {
+        routes_.fixed.add(trees_.load(tail, head), &all[2 * place]);
+      }
+      ++place;
+    }
+  }
+  return all;
+}
+
+InputError RouteGraph::light_cycle_error(Vertex source, std::span<const std::size_t> stuck) const {
+  const Graph& graph = network_.graph();
   if (slack_.relative == 0) {
     return InputError(fmt::format("the distances from {} are not this graph's; solve it again",
-                                  graph_.labels()[source]));
+                                  graph.labels()[source]));
   }
+  const Digraph<double>& out = std::get<BothWays<double>>(arcs_).out;
+  const std::size_t arc =
+      std::ranges::min(stuck, {}, [&](std::size_t a) { return std::abs(out.weights[a]); });
+  const std::size_t tail =
+      std::ranges::upper_bound(out.heads.first, arc) - out.heads.first.begin() - 1;
   return InputError(fmt::format(
       "betweenness is undefined, as a cycle near the edge {} is too light to tell from 0 in the "
-      "distances from {}; raise the lightest edges with a larger --min-weight W",
-      edge_name(graph_, tails_[arc], heads_[arc]), graph_.labels()[source]));
+      "distances from {}; raise the lightest edges with a larger \a--min-weight W\a",
+      edge_name(graph, vertex_of_[tail], vertex_of_[routes_.out.others[arc]]),
+      graph.labels()[source]));
 }
 
 }  // namespace apsp

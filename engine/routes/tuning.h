@@ -13,7 +13,24 @@ inline constexpr double kCountingArc = 1e-9;
 inline constexpr double kGpuCountingStep = 0.15e-9;
 inline constexpr double kGpuWalkedArc = 140e-9;
 
-/// A launch cannot be stopped, so the paths of a larger graph are counted on the CPU.
-inline constexpr std::size_t kMostWalkedArcs = 4'000'000;
+/// Reading a row costs about as much as looking at this many arcs for each of its entries.
+inline constexpr double kArcsPerEntry = 16;
+
+/// Sources are taken in balls of this many, which fill whole panels on either device.
+inline constexpr std::size_t kBallRows = 32;
+
+/// The CPU's workers and their rows take at most these bytes, and so many times the graph's.
+inline constexpr double kCountingBytes = 768 << 20;
+inline constexpr double kCountingGraphs = 6;
+
+/// The panels in a block of rows, for each worker.
+inline constexpr std::size_t kPanelsPerWorker = 4;
+
+/// Rows that give each multiprocessor of a GPU a panel.
+inline constexpr std::size_t kCountedPassRows = 4096;
+
+/// The panels that a GPU walks at once. A launch passes over their memory a few dozen times at
+/// most, and cannot be stopped.
+inline constexpr std::size_t kMostWaveBytes = std::size_t{16} << 30;
 
 }  // namespace apsp

@@ -162,20 +162,9 @@ Loads Solver::loads(const LoadRequest& request) {
     other = make_solver(own.graph, *options, state_->asked);
   }
   Solver& whole = other ? *other : *this;
-  Runner& runner = *whole.state_->plan.runner;
-  Loads loads;
-  if (Team& team = state_->team(); team.size() == 1) {
-    loads = count_where_solved({own, whole, request}, runner);
-  } else {
-    RankRows rank_rows(whole);
-    loads = count_where_solved({own,
-                                rank_rows,
-                                {.rows = whole.state_->owned_by(team.rank(), request.rows),
-                                 .arcs = request.arcs,
-                                 .only_these_rows = true}},
-                               runner);
-    team.add_up(loads.words);
-  }
+  RankRows rank_rows(whole);
+  Loads loads = count_where_solved({own, rank_rows, request, state_->team(), rank_rows.rows()},
+                                   *whole.state_->plan.runner);
   state_->renew_reservation();
   state_->seconds = seconds_before + watch.seconds();
   return loads;

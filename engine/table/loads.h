@@ -8,21 +8,15 @@ namespace apsp {
 
 class BlockReducer;
 
-/// Rows are summed in groups of this many. Requests that are cut at multiples of it add up to the
-/// bits of the whole.
-inline constexpr std::size_t kLoadGroup = 8;
-
 struct LoadRequest {
   std::vector<Vertex> rows = {};  ///< Indices into Description::rows, rising.
   bool arcs = false;              ///< Of arcs too, and not only of vertices.
   /// May be shown every row of the table, if they pass by on the host. See Loads::reduced.
   BlockReducer* reducer = nullptr;
-  bool only_these_rows = false;  ///< The others are with other ranks, and cannot be read.
 };
 
 struct Loads {
-  /// Two for each vertex, then for each arc in ArcReader's order if asked for. The loads of
-  /// different rows of one table add word by word.
+  /// Two for each vertex, then for each arc in ArcReader's order if asked for.
   std::vector<std::uint64_t> words = {};
   bool reduced = false;  ///< Whether the reducer was shown the rows.
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "engine/table/loads.h"
 #include "kernels/length.h"
 
 namespace apsp::tiles {
@@ -53,9 +52,7 @@ struct Layout {
   std::size_t slice_length(std::size_t i, int part) const {
     return slice_start(i, part + 1) - slice_start(i, part);
   }
-  std::size_t slice_rows() const {
-    return round_up(ceil_div(rows.side, columns.parts), kLoadGroup);
-  }
+  std::size_t slice_rows() const { return ceil_div(rows.side, columns.parts); }
 
   /// The rank that ends up with a row, and the row's place among that rank's.
   int row_owner(std::size_t row) const {

@@ -1,188 +1,373 @@
-// Steps are put in order by Kahn's algorithm, since distance does not order zero and negative arcs.
-// Its queue holds steps and not vertices, which makes every loop flat: on roads, a loop over one
-// vertex's few arcs would spend its time on mispredicted ends.
+// The rounds that kernels/routes.h describes, with a line of doubles in a few vectors.
 #include "kernels/cpu/brandes.h"
 
-#include <algorithm>
-#include <cstring>
+#include <utility>
 
-namespace apsp::cpu {
-namespace {
+#include "kernels/cpu/huge_count.h"
 
-/// The steps that are queued at a time, whether or not a vertex has so many.
-constexpr std::uint32_t kBurst = 4;
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/brandes.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
-/// fraction * 2^(kBits * exponent), for path counts beyond a double's range and their inverses.
-class Huge {
+#include "kernels/cpu/dispatch.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace apsp::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Bit i says whether marks[i] has any of `lanes`, for the first `count` of a run.
+HWY_INLINE std::uint32_t tight_in_run(const RouteLanes* marks, std::size_t count, RouteLanes lanes) {
+  const hn::CappedTag<RouteLanes, RoutePanel::kMarkRun> tag;
+  std::uint64_t loose = ~std::uint64_t{0} << std::min(count, RoutePanel::kMarkRun);
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < RoutePanel::kMarkRun; i += hn::MaxLanes(tag)) {
+    const auto tight = hn::And(hn::LoadU(tag, marks + i), hn::Set(tag, lanes));
+    static_assert(std::endian::native == std::endian::little);
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(tag, hn::Eq(tight, hn::Zero(tag)), reinterpret_cast<std::uint8_t*>(&bits));
+    loose |= bits << i;
+  }
+  return ~loose;
+}
+
+/// Calls step(arc, tight) for each of a node's arcs that is tight in some of `lanes`, in order.
+template <class Step>
+HWY_INLINE void for_each_tight(RouteArcs arcs, const RouteLanes* marks, std::size_t node,
+                               RouteLanes lanes, Step step) {
+  const std::size_t end = arcs.first[node + 1];
+  for (std::size_t run = arcs.first[node]; run < end; run += RoutePanel::kMarkRun) {
+    for (auto bits = tight_in_run(marks + run, end - run, lanes); bits != 0; bits &= bits - 1) {
+      const std::size_t arc = run + std::countr_zero(bits);
+      step(arc, static_cast<RouteLanes>(marks[arc] & lanes));
+    }
+  }
+}
+
+class PanelWalk {
  public:
-  Huge() = default;
-  explicit Huge(double value) : fraction_(value), exponent_(0) {}
+  PanelWalk(const Routes& routes, RoutePanel& panel, const Heartbeat& heartbeat)
+      : routes_(routes), panel_(panel), heartbeat_(heartbeat), junctions_(panel.junctions.data()) {}
 
-  friend Huge operator+(Huge a, Huge b) {
-    if (a.exponent_ < b.exponent_) std::swap(a, b);
-    a.fraction_ += shifted(b.fraction_, b.exponent_ - a.exponent_);
-    if (a.fraction_ > kBase) return {a.fraction_ / kBase, a.exponent_ + 1};
-    return a;
+  RouteLanes run() {
+    start();
+    while (round()) {
+    }
+    RouteLanes stuck = 0;
+    for (const auto& junction : panel_.junctions) stuck |= junction.reached & ~junction.done;
+    if (stuck != 0) return stuck;
+
+    RouteLanes plain = 0;
+    for (unsigned l = 0; l < kRouteLanes; ++l) {
+      const std::uint32_t source = panel_.lanes[l].source;
+      if (source == kNoIndex) continue;
+      junctions_[source].reached &= ~(1U << l);  // which leaves the lanes that pass through
+      rows_[l] = std::max(1.0, routes_.ends[source]);
+      if (most_paths_[l] <= kMostPlainPaths) {
+        plain |= 1U << l;
+      } else {
+        add_huge(l);
+      }
+    }
+    for (std::size_t i = visits_; i-- > 0;) {
+      if (i >= kVisitsAhead) fetch(routes_.out, panel_.tight_out.data(), panel_.visits[i - kVisitsAhead]);
+      const auto [node, lanes] = visit(i);
+      if ((lanes & plain) != 0) gather(node, lanes & plain);
+    }
+    return 0;
   }
-  friend double operator*(Huge a, Huge b) {
-    return shifted(a.fraction_ * b.fraction_, a.exponent_ + b.exponent_);
-  }
-  Huge inverse() const { return fraction_ > 0 ? Huge(1 / fraction_, -exponent_) : Huge(); }
 
  private:
-  static constexpr int kBits = 256;
-  static constexpr double kBase = 0x1p256;
+  using Tag = hn::CappedTag<double, kRouteLanes>;
+  using Vector = hn::Vec<Tag>;
+  static constexpr std::size_t kWidth = hn::MaxLanes(Tag());
+  static constexpr std::size_t kParts = kRouteLanes / kWidth;
+  static constexpr std::size_t kVisitsPerBeat = 1 << 16;
 
-  Huge(double fraction, int exponent) : fraction_(fraction), exponent_(exponent) {}
+  /// A short loop's mispredicted end keeps the processor from reading ahead by itself.
+  static constexpr std::size_t kVisitsAhead = AHEAD;
+  static constexpr int kLinesAhead = LINES;
 
-  static double shifted(double fraction, int exponent) {
-    if (exponent == 0 || fraction == 0) return fraction;
-    return std::ldexp(fraction, kBits * std::max(exponent, -8));
+  /// Calls body(p) for each vector of a line.
+  template <class Body>
+  static HWY_INLINE void for_each_part(Body body) {
+#pragma GCC unroll 16
+    for (std::size_t p = 0; p < kParts; ++p) body(p);
   }
 
-  double fraction_ = 0;
-  int exponent_ = -(1 << 29);  // so that 0 never sets the scale of a sum
+  static HWY_INLINE auto mask(RouteLanes lanes, std::size_t part) {
+    static constexpr std::uint64_t kBits[kRouteLanes] = {
+        1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    const hn::RebindToUnsigned<Tag> tag;
+    return hn::RebindMask(Tag(),
+                          hn::TestBit(hn::Set(tag, lanes), hn::LoadU(tag, kBits + part * kWidth)));
+  }
+  static HWY_INLINE Vector load(const double* line, std::size_t part) {
+    return hn::LoadU(Tag(), line + part * kWidth);
+  }
+  static HWY_INLINE Vector load(const double* line, std::size_t part, RouteLanes lanes) {
+    return hn::IfThenElseZero(mask(lanes, part), load(line, part));
+  }
+  static HWY_INLINE void store(Vector values, double* line, std::size_t part, RouteLanes lanes) {
+    hn::StoreU(hn::IfThenElse(mask(lanes, part), values, load(line, part)), Tag(),
+               line + part * kWidth);
+  }
+
+  double* line(std::size_t node) const { return panel_.lines.get() + node * kRouteLanes; }
+
+  NodeVisit<RouteLanes>& visit(std::size_t i) const {
+    if (i % kVisitsPerBeat == 0) heartbeat_(0);
+    return panel_.visits[i];
+  }
+
+  /// Starts to read the first lines that a visit will need, with no branch on their number.
+  HWY_INLINE void fetch(RouteArcs arcs, const RouteLanes* marks, NodeVisit<RouteLanes> later) const {
+    const std::size_t first = arcs.first[later.node];
+    const std::size_t count = arcs.first[later.node + 1] - first;
+    if (count == 0) return;
+    std::uint32_t bits = tight_in_run(marks + first, count, later.lanes);
+    const double* wanted = line(later.node);
+#pragma GCC unroll 16
+    for (int k = 0; k <= kLinesAhead; ++k, bits &= bits - 1) {
+      __builtin_prefetch(wanted);
+      __builtin_prefetch(wanted + kRouteLanes / 2);
+      wanted = line(arcs.others[first + static_cast<unsigned>(std::countr_zero(bits)) % RoutePanel::kMarkRun]);
+    }
+  }
+
+  /// FixedPoint::add, of part(p) for each p.
+  template <class Part>
+  HWY_INLINE void add_line(std::size_t place, Part part) const {
+    const hn::RebindToUnsigned<Tag> tag;
+    const Vector rounder = hn::Set(Tag(), FixedPoint::kRounder);
+    auto highs = hn::Zero(tag);
+    auto lows = hn::Zero(tag);
+    for_each_part([&](std::size_t p) HWY_ATTR {
+      const Vector scaled = hn::Mul(part(p), hn::Set(Tag(), routes_.fixed.high_scale));
+      const Vector high = hn::Add(scaled, rounder);
+      const Vector rest = hn::Sub(scaled, hn::Sub(high, rounder));
+      const Vector low = hn::Add(hn::Mul(rest, hn::Set(Tag(), routes_.fixed.low_scale)), rounder);
+      highs = hn::Add(highs, hn::BitCast(tag, high));
+      lows = hn::Add(lows, hn::BitCast(tag, low));
+    });
+    // A rounded number's bits are the rounder's, plus the integer.
+    constexpr std::uint64_t kRounders =
+        kRouteLanes * std::bit_cast<std::uint64_t>(FixedPoint::kRounder);
+    routes_.words[2 * place] += hn::GetLane(hn::SumOfLanes(tag, highs)) - kRounders;
+    routes_.words[2 * place + 1] += hn::GetLane(hn::SumOfLanes(tag, lows)) - kRounders;
+  }
+
+  void start() {
+    for (std::size_t v = 0; v < routes_.nodes; ++v) {
+      RouteLanes reached = 0;
+      for (std::size_t a = routes_.in.first[v]; a < routes_.in.first[v + 1]; ++a) {
+        reached |= panel_.tight_in[a];
+      }
+      junctions_[v] = {reached, 0, 0, 0};
+    }
+    for (unsigned l = 0; l < kRouteLanes; ++l) {
+      if (const std::uint32_t source = panel_.lanes[l].source; source != kNoIndex) {
+        junctions_[source].reached |= 1U << l;
+        wake(source, 1U << l);
+      }
+    }
+  }
+
+  HWY_INLINE void wake(std::uint32_t node, RouteLanes lanes) {
+    panel_.woken[woken_] = node;
+    woken_ += junctions_[node].woken == 0;
+    junctions_[node].woken |= lanes;
+  }
+
+  /// Whether it visited anything.
+  bool round() {
+    const bool wide = is_wide_round(woken_, routes_.nodes);
+    if (wide) {  // In the order of the memory.
+      woken_ = 0;
+      for (std::uint32_t v = 0; v < routes_.nodes; ++v) {
+        panel_.woken[woken_] = v;
+        woken_ += junctions_[v].woken != 0;
+      }
+    }
+    const std::size_t first = visits_;
+    for (std::size_t i = 0; i < woken_; ++i) {
+      if (i + kVisitsAhead < woken_) {
+        const std::uint32_t later = panel_.woken[i + kVisitsAhead];
+        fetch(routes_.in, panel_.tight_in.data(), {later, junctions_[later].woken});
+      }
+      count_paths(panel_.woken[i]);
+    }
+    woken_ = 0;
+    if (wide || visits_ == first) {
+      for (std::size_t i = 0; i < waiting_; ++i) record(panel_.waiting[i]);
+      waiting_ = 0;
+    }
+    for (std::size_t i = first; i < visits_; ++i) {
+      const auto [node, lanes] = visit(i);
+      junctions_[node].done |= lanes;
+      for_each_tight(routes_.out, panel_.tight_out.data(), node, lanes,
+                     [&](std::size_t arc, RouteLanes tight)
+                         HWY_ATTR { wake(routes_.out.others[arc], tight); });
+    }
+    return visits_ > first;
+  }
+
+  HWY_INLINE void record(std::uint32_t node) {
+    if (const RouteLanes lanes = std::exchange(junctions_[node].held, 0); lanes != 0) {
+      visit(visits_++) = {node, lanes};
+    }
+  }
+
+  HWY_INLINE void count_paths(std::uint32_t node) {
+    Junction<RouteLanes>& junction = junctions_[node];
+    const RouteLanes woken = std::exchange(junction.woken, 0);
+    RouteLanes ready = woken;
+    Vector paths[kParts];
+    for_each_part([&](std::size_t p) HWY_ATTR { paths[p] = hn::Zero(Tag()); });
+    for_each_tight(routes_.in, panel_.tight_in.data(), node, woken,
+                   [&](std::size_t arc, RouteLanes tight) HWY_ATTR {
+                     const std::uint32_t tail = routes_.in.others[arc];
+                     const RouteLanes done = junctions_[tail].done;
+                     ready &= ~tight | done;
+                     for_each_part([&](std::size_t p) HWY_ATTR {
+                       paths[p] = hn::Add(paths[p], load(line(tail), p, tight & done));
+                     });
+                   });
+    if (ready == 0) return;
+    for_each_part([&](std::size_t p) HWY_ATTR {
+      // A source has no parent, and one path.
+      store(hn::Max(paths[p], hn::Set(Tag(), 1)), line(node), p, ready);
+      hn::StoreU(hn::Max(paths[p], load(most_paths_, p)), Tag(), most_paths_ + p * kWidth);
+    });
+    const bool listed = junction.held != 0;
+    junction.held |= ready;
+    if ((junction.held | junction.done) == junction.reached) {
+      record(node);
+    } else if (!listed) {
+      panel_.waiting[waiting_++] = node;
+    }
+  }
+
+  /// Replaces a node's paths by what each of them carries, for the pairs that end there or beyond.
+  HWY_INLINE void gather(std::uint32_t node, RouteLanes lanes) const {
+    double* const own = line(node);
+    Vector paths[kParts];
+    Vector beyond[kParts];
+    for_each_part([&](std::size_t p) HWY_ATTR {
+      paths[p] = hn::Mul(load(own, p, lanes), load(rows_, p));
+      beyond[p] = hn::Zero(Tag());
+    });
+    for_each_tight(routes_.out, panel_.tight_out.data(), node, lanes,
+                   [&](std::size_t arc, RouteLanes tight) HWY_ATTR {
+                     const double* carried = line(routes_.out.others[arc]);
+                     for_each_part([&](std::size_t p) HWY_ATTR {
+                       beyond[p] = hn::Add(beyond[p], load(carried, p, tight));
+                     });
+                     if (!routes_.of_arcs) return;
+                     add_line(routes_.nodes + arc, [&](std::size_t p) HWY_ATTR {
+                       return hn::Mul(paths[p], load(carried, p, tight));
+                     });
+                   });
+    add_line(node, [&](std::size_t p) HWY_ATTR {
+      return hn::IfThenElseZero(mask(junctions_[node].reached, p), hn::Mul(paths[p], beyond[p]));
+    });
+    const Vector ends = hn::Set(Tag(), routes_.ends[node]);
+    for_each_part([&](std::size_t p) HWY_ATTR {
+      // Other lanes hold anything, and some numbers are slow to divide by.
+      const Vector each = hn::Div(ends, hn::Max(load(own, p, lanes), hn::Set(Tag(), 1)));
+      store(hn::Add(beyond[p], hn::IfThenElseZero(mask(panel_.counted[node], p), each)), own, p,
+            lanes);
+    });
+  }
+
+  /// Counts and gathers again, in one lane alone.
+  void add_huge(unsigned lane) const {
+    const auto bit = static_cast<RouteLanes>(1U << lane);
+    std::vector<HugeCount> counts(routes_.nodes);
+    counts[panel_.lanes[lane].source] = HugeCount::one();
+    std::vector<std::uint32_t> order;
+    for (std::size_t i = 0; i < visits_; ++i) {
+      const std::uint32_t node = visit(i).node;
+      if ((panel_.visits[i].lanes & bit) == 0) continue;
+      order.push_back(node);
+      for_each_tight(routes_.in, panel_.tight_in.data(), node, bit,
+                     [&](std::size_t arc, RouteLanes) {
+                       counts[node] = counts[node] + counts[routes_.in.others[arc]];
+                     });
+    }
+    for (std::size_t i = order.size(); i-- > 0;) {
+      const std::uint32_t node = order[i];
+      const auto add = [&](std::size_t place, HugeCount carried) {
+        routes_.fixed.add(rows_[lane] * (counts[node] * carried), routes_.words + 2 * place);
+      };
+      HugeCount beyond;
+      for_each_tight(routes_.out, panel_.tight_out.data(), node, bit,
+                     [&](std::size_t arc, RouteLanes) {
+                       const HugeCount carried = counts[routes_.out.others[arc]];
+                       beyond = beyond + carried;
+                       if (routes_.of_arcs) add(routes_.nodes + arc, carried);
+                     });
+      if (i > 0) add(node, beyond);
+      const double ends = (panel_.counted[node] & bit) != 0 ? routes_.ends[node] : 0;
+      counts[node] = beyond + ends / counts[node];
+    }
+  }
+
+  const Routes routes_;
+  RoutePanel& panel_;
+  const Heartbeat& heartbeat_;
+  Junction<RouteLanes>* const junctions_;
+  // The lengths of the panel's lists.
+  std::size_t woken_ = 0;
+  std::size_t waiting_ = 0;
+  std::size_t visits_ = 0;
+  double most_paths_[kRouteLanes] = {};
+  double rows_[kRouteLanes] = {};  ///< That each source stands for.
 };
 
-/// 1 / paths where a pair ends, else 0.
-double fraction_of_end(bool ends, double paths) {
-  return (ends ? 1.0 : 0.0) / std::max(paths, 1.0);
-}
-Huge fraction_of_end(bool ends, Huge paths) { return ends ? paths.inverse() : Huge(); }
-
-/// Bit i is bit `lane` of marks[i].
-std::uint64_t lane_bits(const std::uint8_t* marks, unsigned lane) {
-  static_assert(std::endian::native == std::endian::little);
-  std::uint64_t bits = 0;
-#pragma GCC unroll 8
-  for (std::size_t i = 0; i < Brandes::kMarkRun; i += 8) {
-    std::uint64_t eight = 0;
-    std::memcpy(&eight, marks + i, sizeof eight);
-    // The product gathers the lowest bit of each byte in its top byte.
-    bits |= (((eight >> lane) & 0x0101010101010101) * 0x0102040810204080 >> 56) << i;
-  }
-  return bits;
+HWY_FLATTEN RouteLanes walk_panel(const Routes& routes, RoutePanel& panel,
+                                  const Heartbeat& heartbeat) {
+  return PanelWalk(routes, panel, heartbeat).run();
 }
 
-}  // namespace
+}  // namespace apsp::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
 
-double Brandes::bytes(std::size_t vertices, std::size_t arcs, bool arc_loads) {
-  constexpr std::size_t kIndex = sizeof(std::uint32_t);
-  return static_cast<double>(vertices * (2 * kIndex + 4 * sizeof(double) + 3 * sizeof(Huge)) +
-                             arcs * (sizeof(Step) + kIndex + (arc_loads ? kIndex + 8 : 0)));
+#if HWY_ONCE
+namespace apsp::cpu {
+
+double RoutePanel::bytes(const Routes& routes) {
+  constexpr std::size_t kLists = 3;  // the last is of a lane with huge counts
+  constexpr std::size_t kPerNode = kRouteLanes * (sizeof(double) + sizeof(NodeVisit<RouteLanes>)) +
+                                   sizeof(RouteLanes) + sizeof(Junction<RouteLanes>) +
+                                   kLists * sizeof(std::uint32_t) + sizeof(HugeCount);
+  return static_cast<double>(routes.nodes * kPerNode + 2 * routes.arcs * sizeof(RouteLanes));
 }
 
-Brandes::Brandes(const RouteArcs& graph, bool arc_loads)
-    : graph_(graph),
-      arc_loads_(arc_loads),
-      loads_(std::size_t{graph.vertices} + (arc_loads ? graph.arcs : 0)),
-      steps_(graph.arcs),
-      arc_of_(arc_loads ? graph.arcs : 0),
-      first_(graph.vertices + 1),
-      waiting_(graph.vertices),
-      order_(std::size_t{graph.arcs} + kBurst),
-      paths_(graph.vertices),
-      own_(graph.vertices),
-      beyond_(graph.vertices) {}
+RoutePanel::RoutePanel(const Routes& routes)
+    : tight_out(routes.arcs + kMarkRun),
+      tight_in(routes.arcs + kMarkRun),
+      counted(routes.nodes),
+      lines(allocate<double>(routes.nodes * kRouteLanes)),
+      junctions(routes.nodes),
+      woken(std::size_t{routes.nodes} + 1),
+      waiting(routes.nodes),
+      visits(allocate<NodeVisit<RouteLanes>>(routes.nodes * kRouteLanes)) {}
 
-void Brandes::collect(unsigned lane, const std::uint8_t* marks) {
-  std::ranges::fill(first_, 0);
-  std::ranges::fill(waiting_, 0);
-  const RouteArcs graph = graph_;
-  std::uint32_t count = 0;
-  for (std::size_t run = 0; run < graph.arcs; run += kMarkRun) {
-    for (std::uint64_t bits = lane_bits(marks + run, lane); bits != 0; bits &= bits - 1) {
-      const std::size_t arc = run + std::countr_zero(bits);
-      const Step step{graph.tails[arc], graph.heads[arc]};
-      if (arc_loads_) arc_of_[count] = arc;
-      steps_[count] = step;
-      first_[step.tail + 1] = ++count;
-      ++waiting_[step.head];
+RouteLanes add_loads(const Routes& routes, RoutePanel& panel, const Heartbeat& heartbeat) {
+  return APSP_DISPATCH(walk_panel)(routes, panel, heartbeat);
+}
+
+std::vector<std::size_t> stuck_arcs(const Routes& routes, const RoutePanel& panel, unsigned lane) {
+  std::vector<std::size_t> arcs;
+  for (std::size_t v = 0; v < routes.nodes; ++v) {
+    for (std::size_t a = routes.out.first[v]; a < routes.out.first[v + 1]; ++a) {
+      if (((panel.tight_out[a] & ~panel.junctions[v].done) >> lane & 1) != 0) arcs.push_back(a);
     }
-  }
-  std::uint32_t end = 0;
-  for (std::uint32_t& first : first_) first = end = std::max(end, first);
-  step_count_ = count;
-}
-
-/// Returns how many steps it could put in order.
-std::size_t Brandes::sort_and_count(std::uint32_t source) {
-  std::ranges::fill(paths_, 0);
-  std::size_t size = 0;
-  // `ready` is all ones or 0. If 0, the burst is written but not kept.
-  const auto queue_steps = [&](std::uint32_t vertex, std::uint32_t ready) {
-    const std::uint32_t first = first_[vertex];
-    const std::uint32_t count = (first_[vertex + 1] - first) & ready;
-    std::uint32_t* to = order_.data() + size;
-    for (std::uint32_t i = 0; i < kBurst; ++i) to[i] = first + i;
-    if (count > kBurst) [[unlikely]] {
-      for (std::uint32_t i = kBurst; i < count; ++i) to[i] = first + i;
-    }
-    size += count;
-  };
-  paths_[source] = 1;
-  queue_steps(source, ~0U);
-  for (std::size_t i = 0; i < size; ++i) {
-    const Step step = steps_[order_[i]];
-    paths_[step.head] += paths_[step.tail];
-    queue_steps(step.head, -static_cast<std::uint32_t>(--waiting_[step.head] == 0));
-  }
-  return size;
-}
-
-/// Each path to v carries own[v] for the pair that ends there, and beyond[v] for those that go on.
-template <class Count>
-void Brandes::accumulate(std::uint32_t source, unsigned lane, const std::uint8_t* ends,
-                         const Count* paths, Count* own, Count* beyond) {
-  const std::size_t n = graph_.vertices;
-  for (std::size_t v = 0; v < n; ++v)
-    own[v] = fraction_of_end((ends[v] >> lane & 1) != 0, paths[v]);
-  std::fill_n(beyond, n, Count());
-  double* loads = loads_.data();
-  for (std::size_t i = step_count_; i-- > 0;) {
-    const Step step = steps_[order_[i]];
-    const Count carried = own[step.head] + beyond[step.head];
-    beyond[step.tail] = beyond[step.tail] + carried;
-    if (arc_loads_) loads[n + arc_of_[order_[i]]] += paths[step.tail] * carried;
-  }
-  beyond[source] = Count();
-  for (std::size_t v = 0; v < n; ++v) loads[v] += paths[v] * beyond[v];
-}
-
-void Brandes::accumulate_huge(std::uint32_t source, unsigned lane, const std::uint8_t* ends) {
-  std::vector<Huge> paths(graph_.vertices);
-  std::vector<Huge> own(graph_.vertices);
-  std::vector<Huge> beyond(graph_.vertices);
-  paths[source] = Huge(1);
-  for (const std::uint32_t index : std::span(order_).first(step_count_)) {
-    const Step step = steps_[index];
-    paths[step.head] = paths[step.head] + paths[step.tail];
-  }
-  accumulate(source, lane, ends, paths.data(), own.data(), beyond.data());
-}
-
-bool Brandes::add(std::uint32_t source, unsigned lane, const std::uint8_t* marks,
-                  const std::uint8_t* ends) {
-  collect(lane, marks);
-  if (sort_and_count(source) < step_count_) return false;
-  if (std::ranges::any_of(paths_, [](double paths) { return paths > kMostPlainPaths; })) {
-    accumulate_huge(source, lane, ends);
-  } else {
-    accumulate(source, lane, ends, paths_.data(), own_.data(), beyond_.data());
-  }
-  return true;
-}
-
-std::vector<std::uint32_t> Brandes::stuck_arcs() const {
-  std::vector<std::uint32_t> arcs;
-  for (const Step step : std::span(steps_).first(step_count_)) {
-    if (waiting_[step.head] == 0 || (waiting_[step.tail] == 0 && paths_[step.tail] > 0)) continue;
-    const std::uint32_t* heads = graph_.heads;
-    arcs.push_back(std::lower_bound(heads + graph_.first[step.tail],
-                                    heads + graph_.first[step.tail + 1], step.head) -
-                   heads);
   }
   return arcs;
 }
 
 }  // namespace apsp::cpu
+#endif

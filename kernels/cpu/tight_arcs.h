@@ -1,20 +1,18 @@
 // Finds the arcs that lie on shortest paths, for several sources at once.
 #pragma once
 
-#include <span>
-
 #include "kernels/routes.h"
 
 namespace apsp::cpu {
 
-/// The sources that lie side by side: a line of doubles is one AVX-512 vector, and a mark one byte.
-inline constexpr std::size_t kRouteLanes = 8;
+/// A bit for each source of a panel. With twice as many, its counts would outgrow the caches.
+using RouteLanes = std::uint16_t;
+inline constexpr std::size_t kRouteLanes = 16;
 
-/// Sets bit l of marks[a] if arc a is tight from sources[l], and clears it otherwise.
-/// lines[v * kRouteLanes + l] is the distance from sources[l] to v; it is kUnreached for "no path",
-/// for the source itself and in unused lanes. W is double or int64_t.
+/// Gives each arc of both lists the lanes in which it is tight. lines[v * kRouteLanes + l] is the
+/// distance to node v in lane l, or kUnreached.
 template <class W>
-void mark_tight_arcs(const RouteArcs& graph, const W* weights, Slack slack, const W* lines,
-                     std::span<const std::uint32_t> sources, std::uint8_t* marks);
+void mark_tight_arcs(const Routes& routes, const RouteWeights<W>& weights, const W* lines,
+                     RouteLanes* out, RouteLanes* in);
 
 }  // namespace apsp::cpu

@@ -1,7 +1,9 @@
-// Brandes's accumulation (2001) from rows of distances in device memory.
+// Counts shortest paths and gathers their loads, from rows of distances in device memory.
 #pragma once
 
+#include <span>
 #include <variant>
+#include <vector>
 
 #include "kernels/cuda/stream.h"
 #include "kernels/routes.h"
@@ -12,36 +14,31 @@ namespace apsp::cuda {
 using AnyRows = std::variant<View<const std::int16_t>, View<const std::int32_t>,
                              View<const std::int64_t>, View<const float>, View<const double>>;
 
-/// All pointers are to device memory. W is double or int64_t.
+/// The sources of a panel: one for each thread of a warp.
+inline constexpr std::size_t kRouteLanes = 32;
+
+/// Beyond this, a panel's visits could not be numbered in 32 bits.
+inline constexpr std::size_t kMostRouteNodes = (std::size_t{1} << 32) / kRouteLanes - (1 << 20);
+
+/// All pointers are to device memory.
 template <class W>
-struct Routes {
-  RouteArcs out;
-  const W* weights;
-  /// The same arcs turned round. Neither list needs its `tails`.
-  RouteArcs in;
-  const W* in_weights;
-  Slack slack;
-  const std::uint32_t* column_of;  ///< Each vertex's place in a row.
-  const std::uint8_t* is_end;      ///< Not 0 for a vertex where pairs end.
+struct DeviceRoutes {
+  Routes routes;
+  RouteWeights<W> weights;
+  const std::uint32_t* tails;  ///< Of the arcs out.
+  const std::uint32_t* heads;  ///< Of the arcs in.
+  const NodeColumn* columns;   ///< One for each node.
 };
 
-/// Where loads are added up, in device memory.
-struct LoadSums {
-  FixedPoint fixed;
-  std::uint64_t* words;  ///< Two for each vertex, then for each arc if `arcs`.
-  bool arcs;
-};
+/// The panels that the current card can walk at once, and the scratch memory for each of them.
+std::size_t most_route_panels();
+std::size_t route_panel_bytes(const Routes& routes);
 
-/// The sources that keep the current card busy, and the scratch memory for each of them.
-std::size_t brandes_sources_at_once();
-std::size_t brandes_scratch_bytes(std::size_t vertices);
-
-/// Row i of `rows` is from sources[i], and `scratch` has room for all of them. Adds nothing for a
-/// source whose tight arcs hold a cycle or more than kMostPlainPaths paths, and sets skipped[i] to
-/// whether it is such a one.
+/// Adds the loads of `lanes`, which are whole panels in device memory, and waits. It skips, and
+/// returns the indices of, those whose tight arcs hold a cycle or more than kMostPlainPaths paths.
 template <class W>
-void add_loads(const Routes<W>& routes, const AnyRows& rows, const std::uint32_t* sources,
-               const LoadSums& sums, std::uint8_t* skipped, std::byte* scratch,
-               const Stream& stream);
+std::vector<std::size_t> add_loads(const DeviceRoutes<W>& graph, const AnyRows& rows,
+                                   std::span<const RouteLane> lanes, std::byte* scratch,
+                                   const Stream& stream, const Heartbeat& heartbeat);
 
 }  // namespace apsp::cuda

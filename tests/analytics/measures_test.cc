@@ -15,9 +15,11 @@
 
 #include "analytics/survey.h"
 #include "engine/runtime/value_type.h"
+#include "engine/solver/solver_state.h"
 #include "engine/table/loads.h"
 #include "engine/table/rows.h"
 #include "support/families.h"
+#include "support/thread_team.h"
 
 namespace apsp::test {
 namespace {
@@ -171,6 +173,35 @@ ExpectedLoads ask_boost(const Sample& sample) {
   return loads;
 }
 
+/// The textbook's recurrence from chosen sources, for positive integer weights. Its counts have the
+/// range of a long double.
+ExpectedLoads count_from(const Sample& sample, const std::vector<Vertex>& sources) {
+  const std::map<Arc, std::int64_t> arcs = arcs_of(sample);
+  const Oracle oracle(sample);
+  ExpectedLoads loads(sample);
+  for (const Vertex source : sources) {
+    const std::vector<Exact> row = oracle.row(source);
+    std::vector<Arc> steps;
+    for (const auto& [arc, weight] : arcs) {
+      const Exact reached = row[arc.first] + weight;
+      if (!std::isinf(reached) && reached == row[arc.second]) steps.push_back(arc);
+    }
+    std::ranges::sort(steps, {}, [&](Arc arc) { return row[arc.first]; });
+    std::vector<long double> paths(sample.vertices);
+    std::vector<long double> through(sample.vertices);
+    paths[source] = 1;
+    for (const auto& [tail, head] : steps) paths[head] += paths[tail];
+    std::ranges::reverse(steps);
+    for (const auto& [tail, head] : steps) {
+      const long double load = paths[tail] / paths[head] * (1 + through[head]);
+      through[tail] += load;
+      loads.add({tail, head}, load);
+      if (tail != source) loads.add(tail, load);
+    }
+  }
+  return loads;
+}
+
 template <class Found>
 void expect_close(const std::optional<Found>& found, std::optional<Exact> expected) {
   ASSERT_EQ(found.has_value(), expected.has_value());
@@ -305,6 +336,34 @@ Sample tied_sample(Shape shape, std::size_t n, bool directed, std::int64_t heavi
   return sample;
 }
 
+void add_edge(Sample& sample, std::size_t tail, std::size_t head) {
+  sample.edges.tails.push_back(tail);
+  sample.edges.heads.push_back(head);
+}
+
+/// Each of vertices 0 to 2 is joined both ways with most of 700.
+Sample hub_sample(bool directed, std::int64_t heaviest) {
+  Random random(heaviest);
+  Sample sample = make_sample(Shape::kRandom, 700, directed, random);
+  for (Vertex v = 3; v < sample.vertices; ++v) {
+    for (Vertex hub = 0; hub < 3; ++hub) {
+      if (draw(random, 0, 5) != 0) add_edge(sample, hub, v);
+      if (directed && draw(random, 0, 5) != 0) add_edge(sample, v, hub);
+    }
+  }
+  weigh(sample, [&] { return draw(random, 1, heaviest); });
+  return sample;
+}
+
+/// A ring with a few ties, whose paths have up to `count` edges.
+Sample long_ring(Vertex count) {
+  Sample sample{.vertices = count};
+  for (Vertex v = 0; v < count; ++v) add_edge(sample, v, (v + 1) % count);
+  for (Vertex v = 0; v + 2 < count; v += count / 7) add_edge(sample, v, v + 2);
+  weigh(sample, [&, edge = Vertex{0}]() mutable { return std::int64_t{edge++ < count ? 1 : 2}; });
+  return sample;
+}
+
 class Measures : public testing::TestWithParam<std::pair<Device, Method>> {
  protected:
   void SetUp() override {
@@ -316,6 +375,11 @@ class Measures : public testing::TestWithParam<std::pair<Device, Method>> {
   static Solver solver(const Graph& graph, Options options = {}) {
     std::tie(options.device, options.method) = GetParam();
     return Solver(graph, options);
+  }
+
+  static void expect_loads_from(const Sample& sample, const std::vector<Vertex>& sources) {
+    Solver rows = solver(sample.graph(), {.from = sources});
+    expect_loads(rows, count_from(sample, sources));
   }
 };
 
@@ -381,6 +445,55 @@ TEST_P(Measures, BetweennessOfAGraphSmallEnoughForTheSanitizers) {
   expect_loads(rows, ask_boost(sample));
 }
 
+TEST_P(Measures, BetweennessOfHubsSmallEnoughForTheSanitizers) {
+  expect_loads_from(hub_sample(false, 1), first_rows(34));
+  expect_loads_from(hub_sample(true, 3), first_rows(34));
+}
+
+TEST_P(Measures, BetweennessFromSourcesAroundAPanelsWidth) {
+  const Sample sample = tied_sample(Shape::kGrid, 400, true, 9);
+  for (const std::size_t count : {1, 15, 16, 17, 31, 32, 33, 65}) {
+    SCOPED_TRACE(count);
+    expect_loads_from(sample, first_rows(count));
+  }
+}
+
+TEST_P(Measures, BetweennessOfTreesAndWhatTheyHangFrom) {
+  for (int seed = 0; seed < 40 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    // About an edge for each vertex leaves a few cycles, deep trees, and whole trees apart.
+    Sample sample{.vertices = static_cast<std::size_t>(draw(random, 2, 80))};
+    sample.traits.directed = seed % 2 == 1;
+    for (std::int64_t edges = draw(random, 1, 3 * sample.vertices / 2); edges > 0; --edges) {
+      const Vertex tail = draw(random, 0, sample.vertices - 1);
+      const Vertex head = draw(random, 0, sample.vertices - 1);
+      add_edge(sample, tail, head);
+      if (sample.traits.directed && (seed % 8 != 1 || edges > 1)) add_edge(sample, head, tail);
+    }
+    weigh(sample, [&] { return draw(random, 1, 3); });
+    const ExpectedLoads expected = ask_boost(sample);
+    if (seed % 4 == 3) tilt(sample, 4, random);
+    Solver rows = solver(divided(sample, seed % 3 == 0 ? 7 : 1).graph());
+    expect_loads(rows, expected);
+  }
+}
+
+TEST_P(Measures, BetweennessAlongLongPaths) {
+  expect_loads_from(long_ring(300), first_rows(40));
+  if (GetParam().second != Method::kDense) expect_loads_from(long_ring(66'000), {0, 1, 40'000});
+}
+
+TEST_P(Measures, BetweennessHasTheSameBitsInLittleGpuMemory) {
+  if (GetParam().first != Device::kCuda || GetParam().second == Method::kDense) GTEST_SKIP();
+  const Graph graph = tied_sample(Shape::kPowerLaw, 20'000, true).graph();
+  Solver wide = solver(graph, {.from = first_rows(5000)});
+  Solver narrow =
+      solver(graph, {.from = first_rows(5000), .control = {.device_memory_bytes = 1 << 30}});
+  const LoadRequest request{.rows = first_rows(5000), .arcs = true};
+  EXPECT_TRUE(count_loads(narrow, request).words == count_loads(wide, request).words);
+}
+
 TEST_P(Measures, BetweennessTellsHugeIntegersApart) {
   constexpr std::int64_t kHuge = std::int64_t{1} << 60;
   const Trial trial{{4, {{0, 0, 1, 2}, {1, 2, 3, 3}, std::vector{kHuge, kHuge, kHuge, kHuge + 1}}},
@@ -389,18 +502,21 @@ TEST_P(Measures, BetweennessTellsHugeIntegersApart) {
   expect_loads(rows, list_every_path(trial));
 }
 
+TEST_P(Measures, BetweennessIsNotFooledByADifferenceThatWraps) {
+  // From 0, the arc 1 -> 2 misses by 2^32.
+  constexpr std::int64_t kFar = std::int64_t{1} << 30;
+  const Trial trial{{3, {{0, 0, 1}, {1, 2, 2}, std::vector{kFar + 1, -kFar - 1, 2 * kFar - 2}}},
+                    {}};
+  Solver rows = solver(trial.sample.graph());
+  expect_loads(rows, list_every_path(trial));
+}
+
 TEST_P(Measures, PathCountsOutgrowDoubles) {
-  constexpr Vertex kDiamonds = 1100;  // 2^1100 paths
-  const Graph graph = diamond_chain(kDiamonds).graph();
   if (GetParam() == std::pair(Device::kCpu, Method::kDense))
     GTEST_SKIP() << "slow, and no different";
-  Solver rows = solver(graph, {.from = {{0, 3000}}});
-  const Centrality found = centrality(rows, Measure::kBetweenness);
-  for (Vertex v = 1; v < graph.vertices(); ++v) {
-    const Vertex joint = round_up(v, 3);
-    const double behind = 3 * kDiamonds - joint;
-    expect_close(found.values[v], (v == joint ? behind : (behind + 1) / 2) * (v > 3000 ? 2 : 1));
-  }
+  Sample sample = diamond_chain(1100);  // 2^1100 paths
+  weigh(sample, [] { return std::int64_t{1}; });
+  expect_loads_from(sample, {0, 1, 3000});
 }
 
 TEST_P(Measures, HaveTheSameBitsOnAnyThreads) {
@@ -414,17 +530,20 @@ TEST_P(Measures, HaveTheSameBitsOnAnyThreads) {
   for (std::size_t m = 0; m < measures.size(); ++m) EXPECT_EQ(found[m].values, expected[m].values);
 }
 
-TEST_P(Measures, LoadsOfPartsAddUpToTheWhole) {
-  Solver rows = solver(tied_sample(Shape::kGrid, 100, true, 2).graph());
-  const std::vector<Vertex> all = first_rows(100);
-  const auto cut = all.begin() + 5 * kLoadGroup;
-  Loads sum = count_loads(rows, {.rows = {all.begin(), cut}, .arcs = true});
-  for (const std::vector<Vertex>& part : {std::vector(cut, all.end()), std::vector<Vertex>()}) {
-    const Loads loads = count_loads(rows, {.rows = part, .arcs = true});
-    ASSERT_EQ(loads.words.size(), sum.words.size());
-    std::ranges::transform(sum.words, loads.words, sum.words.begin(), std::plus());
+TEST_P(Measures, BetweennessHasTheSameBitsOnAnyRanks) {
+  // With ties, with trees, and with arcs to drop.
+  for (const Sample& sample :
+       {tied_sample(Shape::kGrid, 100, true, 2), tied_sample(Shape::kTree, 50, false),
+        tied_sample(Shape::kPowerLaw, 100, false), tied_sample(Shape::kComplete, 40, false, 9)}) {
+    const auto words = [&](Team& team) {
+      Solver rows =
+          make_solver(sample.graph(), {},
+                      {.device = GetParam().first, .method = GetParam().second, .team = &team});
+      return count_loads(rows, {.rows = first_rows(sample.vertices), .arcs = true}).words;
+    };
+    const std::vector<std::uint64_t> expected = words(Team::solo());
+    ThreadTeam::run(3, [&](Team& team) { EXPECT_EQ(words(team), expected); });
   }
-  EXPECT_EQ(sum.words, count_loads(rows, {.rows = all, .arcs = true}).words);
 }
 
 TEST_P(Measures, RefuseACycleThatRoundingHides) {

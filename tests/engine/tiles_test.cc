@@ -10,7 +10,7 @@
 #include "engine/table/loads.h"
 #include "engine/table/rows.h"
 #include "engine/tiles/checkpoint.h"
-#include "thread_team.h"
+#include "support/thread_team.h"
 
 namespace apsp::test {
 namespace {

@@ -1,7 +1,6 @@
-// Loads on the GPU, from rows that never leave it. The few sources that its kernel skips, for their
-// huge path counts or an error to report, are counted on the CPU.
+// Loads on the GPU, from rows that never leave it. The sources that its kernels skip, for their
+// huge path counts or an error to report, are counted on the CPU, as are all if no panel fits.
 #include <algorithm>
-#include <numeric>
 
 #include "engine/method/gpu/device_rows.h"
 #include "engine/routes/load_job.h"
@@ -9,142 +8,115 @@
 #include "engine/runtime/gpu.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
-#include "engine/runtime/tuning.h"
+#include "engine/table/rows.h"
 #include "kernels/cuda/array.h"
-#include "kernels/cuda/device.h"
 
 namespace apsp {
 namespace {
 
-/// One list of arcs on the device.
+/// A Digraph's copy on the device, with the node that each arc is listed under.
 template <class W>
-struct DeviceArcs {
-  cuda::Array<std::uint32_t> first;
-  cuda::Array<Vertex> heads;
+struct DeviceDigraph {
+  cuda::Array<std::size_t> first;
+  cuda::Array<Vertex> owners;
+  cuda::Array<Vertex> others;
   cuda::Array<W> weights;
 
-  void assign(const RouteArcs& arcs, std::span<const W> arc_weights, const cuda::Stream& stream) {
-    first.assign({arcs.first, std::size_t{arcs.vertices} + 1}, stream);
-    heads.assign({arcs.heads, arcs.arcs}, stream);
-    weights.assign(arc_weights, stream);
-  }
-
-  void assign_turned(const RouteArcs& arcs, std::span<const W> arc_weights,
-                     const cuda::Stream& stream) {
-    std::vector<std::uint32_t> starts(arcs.vertices + 1);
-    for (const Vertex head : std::span(arcs.heads, arcs.arcs)) ++starts[head];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<Vertex> tails(arcs.arcs);
-    std::vector<W> turned_weights(arcs.arcs);
-    for (std::size_t a = arcs.arcs; a-- > 0;) {
-      const std::uint32_t place = --starts[arcs.heads[a]];
-      tails[place] = arcs.tails[a];
-      turned_weights[place] = arc_weights[a];
-    }
-    assign({arcs.vertices, arcs.arcs, starts.data(), nullptr, tails.data()}, turned_weights,
-           stream);
+  RouteArcs assign(const Digraph<W>& arcs, const cuda::Stream& stream) {
+    std::vector<Vertex> nodes;
+    nodes.reserve(arcs.weights.size());
+    for (Vertex v = 0; v < arcs.size(); ++v) nodes.resize(arcs.heads.first[v + 1], v);
+    owners.assign(nodes, stream);
+    weights.assign(arcs.weights, stream);
+    return {first.assign(arcs.heads.first, stream), others.assign(arcs.heads.all, stream)};
   }
 };
 
 template <class W>
 class DeviceCount {
  public:
-  DeviceCount(const LoadJob& job, std::span<const W> weights) : job_(job), weights_(weights) {}
+  DeviceCount(const LoadJob& job, const RouteGraph::BothWays<W>& arcs) : job_(job), arcs_(arcs) {}
 
-  void add(std::span<const Vertex> members, const cuda::AnyRows& rows, const cuda::Stream& stream) {
-    if (!slots_) prepare(members.size(), stream);
-    std::vector<std::uint8_t> skipped(members.size(), 1);
-    if (*slots_ > 0) {
-      std::vector<Vertex> sources;
-      sources.reserve(members.size());
-      for (const Vertex m : members) sources.push_back(job_.table.rows[job_.request.rows[m]]);
-      sources_.assign(sources, stream);
-      skipped_.reserve(members.size());
-      // Equal waves, so that the last does not leave the card idle.
-      const std::size_t wave = ceil_div(members.size(), ceil_div(members.size(), *slots_));
-      for (std::size_t first = 0; first < members.size(); first += wave) {
-        check_stop(job_.whole.control());
-        const auto part = [&](auto all) -> cuda::AnyRows {
-          return all.block(first, 0, std::min(wave, all.rows - first), all.columns);
-        };
-        cuda::add_loads(routes_, std::visit(part, rows), sources_.data() + first,
-                        {job_.fixed, words_.data(), job_.request.arcs}, skipped_.data() + first,
-                        scratch_.data(), stream);
-        stream.wait();
-      }
-      skipped_.read(skipped, stream);
+  /// Row i of `distances` is the table's rows[members[i]].
+  void add(std::span<const Vertex> rows, std::span<const Vertex> members,
+           const cuda::AnyRows& distances, const cuda::Stream& stream) {
+    if (!most_lanes_) most_lanes_ = prepare(members.size(), stream);
+    if (*most_lanes_ == 0) {
+      for (const Vertex member : members) left_.push_back(rows[member]);
+      return;
     }
-    for (std::size_t i = 0; i < members.size(); ++i) {
-      if (skipped[i] != 0) left_.push_back(job_.request.rows[members[i]]);
+    // The runner may have its own order, but this one has nearby sources together.
+    std::vector<Vertex> order = first_rows(members.size());
+    std::ranges::sort(order, {}, [&](Vertex i) { return members[i]; });
+    std::vector<RouteLane> lanes(round_up(order.size(), cuda::kRouteLanes));
+    for (std::size_t l = 0; l < order.size(); ++l) {
+      lanes[l] = job_.graph.lane(job_.table.rows[rows[members[order[l]]]], order[l]);
+    }
+    const std::span<const RouteLane> on_device(lanes_.assign(lanes, stream), lanes.size());
+    // Equal waves, so that the last does not leave the card idle.
+    const std::size_t wave =
+        round_up(ceil_div(lanes.size(), ceil_div(lanes.size(), *most_lanes_)), cuda::kRouteLanes);
+    const Heartbeat stop_check = [&](double) { check_stop(job_.whole.control()); };
+    for (std::size_t first = 0; first < lanes.size(); first += wave) {
+      const auto some = on_device.subspan(first, std::min(wave, lanes.size() - first));
+      for (const std::size_t l :
+           cuda::add_loads(graph_, distances, some, scratch_.data(), stream, stop_check)) {
+        left_.push_back(rows[members[order[first + l]]]);
+      }
     }
   }
 
   Loads finish() {
-    std::vector<std::uint64_t> words(2 * job_.places());
-    if (slots_ > 0) words_.read(words, cuda::Stream());
-    Loads loads = job_.loads(std::move(words));
-    if (left_.empty()) return loads;
-    LoadRequest rest = job_.request;
-    rest.rows = std::move(left_);
-    rest.reducer = nullptr;
-    std::ranges::sort(rest.rows);
-    const Loads more = count_on_cpu({job_.table, job_.whole, rest});
-    std::ranges::transform(loads.words, more.words, loads.words.begin(), std::plus());
-    return loads;
+    std::vector<std::uint64_t> words(job_.graph.words());
+    if (most_lanes_ > 0) words_.read(words, cuda::Stream());
+    scratch_ = {};
+    add_on_cpu(job_, left_, words);
+    return job_.loads(words);
   }
 
  private:
-  /// Takes up to half of the free memory. With no room for one source, it takes none.
-  void prepare(std::size_t most_sources, const cuda::Stream& stream) {
+  /// Takes up to half of the free memory, and returns the lanes that it has room for.
+  std::size_t prepare(std::size_t sources, const cuda::Stream& stream) {
     const Control& control = job_.whole.control();
-    const RouteArcs arcs = job_.graph.arcs();
-    const std::size_t list_bytes = arcs.arcs * (sizeof(Vertex) + sizeof(W)) + 8 * arcs.vertices;
-    const std::size_t sums_bytes = 2 * job_.places() * sizeof(std::uint64_t);
-    const std::size_t fixed_bytes = 2 * list_bytes + sums_bytes;
-    std::size_t room = gpu::room(job_.whole.control()) / 2;
+    Routes routes = job_.graph.routes();
+    const std::size_t host_bytes =
+        routes.arcs * sizeof(Vertex) + job_.graph.words() * sizeof(std::uint64_t);
+    const std::size_t fixed_bytes =
+        2 * static_cast<std::size_t>(arcs_.out.bytes()) + 2 * host_bytes;
+    std::size_t room = gpu::room(control) / 2;
     if (control.device_memory_bytes > 0) room = std::min(room, control.device_memory_bytes / 4);
-    const std::size_t slot_bytes = cuda::brandes_scratch_bytes(arcs.vertices);
-    const std::size_t slots = std::min({(room - std::min(room, fixed_bytes)) / slot_bytes,
-                                        cuda::brandes_sources_at_once(), most_sources});
-    slots_ = slots;
-    if (slots == 0) return;
-    require_memory(control, static_cast<double>(list_bytes + sums_bytes),
-                   "counting shortest paths");
+    const std::size_t panel_bytes = cuda::route_panel_bytes(routes);
+    const std::size_t panels = std::min(
+        {(room - std::min(room, fixed_bytes)) / panel_bytes, ceil_div(kMostWaveBytes, panel_bytes),
+         cuda::most_route_panels(), ceil_div(sources, cuda::kRouteLanes)});
+    if (panels == 0) return 0;
+    require_memory(control, static_cast<double>(host_bytes), "counting shortest paths");
 
-    const std::vector<Vertex>& columns = job_.whole.description().columns;
-    std::vector<Vertex> column_of(arcs.vertices);
-    for (Vertex j = 0; j < columns.size(); ++j) column_of[columns[j]] = j;
-    out_.assign(arcs, weights_, stream);
-    in_.assign_turned(arcs, weights_, stream);
-    closed_.assign({arcs.closed, arcs.vertices}, stream);
-    const auto on_device = [&](const DeviceArcs<W>& list) {
-      return RouteArcs{arcs.vertices, arcs.arcs,         list.first.data(),
-                       nullptr,       list.heads.data(), closed_.data()};
-    };
-    routes_ = {on_device(out_),
-               out_.weights.data(),
-               on_device(in_),
-               in_.weights.data(),
-               job_.graph.slack(),
-               column_of_.assign(column_of, stream),
-               is_end_.assign(job_.is_end, stream)};
-    words_.assign_zeros(2 * job_.places(), stream);
-    scratch_.reserve(slots * slot_bytes);
+    const DeviceDigraph<W>& in = arcs_.turned ? in_ : out_;
+    routes.out = out_.assign(arcs_.out, stream);
+    routes.in = arcs_.turned ? in_.assign(*arcs_.turned, stream) : routes.out;
+    routes.ends = ends_.assign({routes.ends, routes.nodes}, stream);
+    routes.words = words_.assign_zeros(job_.graph.words(), stream);
+    graph_ = {routes,
+              {out_.weights.data(), in.weights.data(), job_.graph.slack()},
+              out_.owners.data(),
+              in.owners.data(),
+              columns_.assign(job_.graph.columns(), stream)};
+    scratch_.reserve(panels * panel_bytes);
+    return panels * cuda::kRouteLanes;
   }
 
   const LoadJob& job_;
-  std::span<const W> weights_;
-  std::optional<std::size_t> slots_;  ///< The sources that are walked at once.
-  std::vector<Vertex> left_;          ///< The rows for the CPU.
+  const RouteGraph::BothWays<W>& arcs_;
+  std::optional<std::size_t> most_lanes_;  ///< That are walked at once.
+  std::vector<Vertex> left_;               ///< The rows for the CPU.
 
-  cuda::Routes<W> routes_ = {};
-  DeviceArcs<W> out_;
-  DeviceArcs<W> in_;
-  cuda::Array<std::uint8_t> closed_;
-  cuda::Array<std::uint8_t> is_end_;
-  cuda::Array<Vertex> column_of_;
-  cuda::Array<Vertex> sources_;
-  cuda::Array<std::uint8_t> skipped_;
+  cuda::DeviceRoutes<W> graph_ = {};
+  DeviceDigraph<W> out_;
+  DeviceDigraph<W> in_;
+  cuda::Array<double> ends_;
+  cuda::Array<NodeColumn> columns_;
+  cuda::Array<RouteLane> lanes_;
   cuda::Array<std::uint64_t> words_;
   cuda::Array<std::byte> scratch_;
 };
@@ -153,22 +125,37 @@ class DeviceCount {
 
 Loads count_where_solved(const LoadJob& job, Runner& runner) {
   auto* const device_rows = dynamic_cast<gpu::DeviceRows*>(&runner);
-  // The kernel counts every pair that it reaches, so it needs rows that end at the cutoff.
+  // The kernels count every pair that they reach, so they need rows that end at the cutoff.
   const Description& whole = job.whole.description();
-  if (device_rows == nullptr || job.request.rows.empty() || whole.cutoff != job.table.cutoff ||
-      job.graph.arcs().arcs > kMostWalkedArcs) {
+  if (device_rows == nullptr || whole.cutoff != job.table.cutoff ||
+      job.graph.routes().nodes > cuda::kMostRouteNodes) {
     return count_on_cpu(job);
   }
-  return std::visit(
-      [&]<class W>(const std::vector<W>& weights) {
-        DeviceCount<W> count(job, weights);
-        const ReductionRequest nothing;
-        device_rows->run_and_show({job.request.rows, Folds(whole, nothing), nullptr,
-                                   heartbeat(job.whole.control(), "counting paths")},
-                                  std::bind_front(&DeviceCount<W>::add, &count));
-        return count.finish();
-      },
-      job.graph.weights());
+  const auto count_all = [&]<class W>(const RouteGraph::BothWays<W>& arcs) {
+    DeviceCount<W> count(job, arcs);
+    const ReductionRequest nothing;
+    const std::size_t all = job.sources.size();
+    // A runner would deal the nearby sources of a long pass to different panels of its own. So the
+    // first pass shows how wide those are, and the others fill one each.
+    std::size_t width = kCountedPassRows;
+    for (std::size_t first = 0; first < all;) {
+      const auto rows = std::span(job.sources).subspan(first, std::min(width, all - first));
+      const Heartbeat progress = [&](double done) {
+        report(job.whole.control(), "counting paths",
+               fraction(first, all) + done * fraction(rows.size(), all));
+      };
+      width = cuda::kRouteLanes;
+      const auto visit = [&](std::span<const Vertex> members, const cuda::AnyRows& distances,
+                             const cuda::Stream& stream) {
+        width = std::max(width, members.size() / cuda::kRouteLanes * cuda::kRouteLanes);
+        count.add(rows, members, distances, stream);
+      };
+      device_rows->run_and_show({rows, Folds(whole, nothing), nullptr, progress}, visit);
+      first += rows.size();
+    }
+    return count.finish();
+  };
+  return std::visit(count_all, job.graph.arcs());
 }
 
 }  // namespace apsp
