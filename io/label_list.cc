@@ -4,9 +4,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "engine/api/runtime.h"
+#include "io/input/cell_numbers.h"
 #include "io/input/heading.h"
 
 namespace apsp::io {
@@ -101,6 +103,51 @@ std::vector<std::string> read_label_file(const std::filesystem::path& path,
   return labels;
 }
 
+/// Where a table of amounts has its data.
+struct AmountLayout {
+  std::size_t first_data = 0;  ///< An index in Table::rows, or their count.
+  std::size_t label = 0;
+  std::size_t amount = 1;
+  std::size_t width = 2;  ///< Cells past these must be empty.
+};
+
+/// The first column with one of these names.
+std::optional<std::size_t> column_among(std::span<const std::string> header,
+                                        std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names) {
+    if (const auto found = columns_named(header, name); !found.empty()) return found.front();
+  }
+  return std::nullopt;
+}
+
+/// Titles and a header are the leading rows that have neither a label nor a number.
+AmountLayout amount_layout(const Table& table, const Labels& labels) {
+  const auto is_data = [&](const Table::Row& row) {
+    // pandas calls a column that has no name 0.
+    if (row.cells == std::vector<std::string>{"", "0"}) return false;
+    const bool is_prose = table.separator == kBlanks && row.filled() > 2;
+    return labels.find(without_formula_guard(row.cell(0))) ||
+           (row.filled() > 1 && !is_prose &&
+            std::ranges::any_of(row.cells, [](const auto& cell) { return is_number(cell); }));
+  };
+  AmountLayout layout;
+  const std::size_t most = std::min(table.rows.size(), kMaxTitleRows + 1);
+  while (layout.first_data < most && !is_data(table.rows[layout.first_data])) ++layout.first_data;
+  if (layout.first_data == 0 || layout.first_data == table.rows.size()) return layout;
+
+  std::vector<std::string> header = table.rows[layout.first_data - 1].cells;
+  const Table::Row& first = table.rows[layout.first_data];
+  // R gives its row numbers no name.
+  if (first.quoted && first.cells.size() == header.size() + 1) header.emplace(header.begin());
+  header.resize(filled_width(header));
+  if (header.size() == 3 && header[0].empty()) layout = {layout.first_data, 1, 2, 3};
+  const auto label = column_among(header, {"vertex", "label", "node", "node_id", "zone", "id"});
+  const auto amount = column_among(header, {"amount"});
+  if (label && amount) return {layout.first_data, *label, *amount, header.size()};
+  if (label == layout.amount || amount == layout.label) std::swap(layout.label, layout.amount);
+  return layout;
+}
+
 }  // namespace
 
 Vertex find_vertex(const Labels& labels, std::string_view label, std::string_view context) {
@@ -166,6 +213,65 @@ std::vector<std::pair<Vertex, Vertex>> read_pairs(const std::filesystem::path& p
     pairs.emplace_back(from, vertex_in(ends.second));
   }
   return pairs;
+}
+
+std::vector<double> read_amounts(const std::filesystem::path& path, const Labels& labels,
+                                 std::vector<std::string>& warnings, const Control& control) {
+  ByteSource bytes(path, control);
+  LineSource lines(bytes);
+  const Table table = survey_table(lines);
+  const AmountLayout layout = amount_layout(table, labels);
+  if (layout.first_data == table.rows.size()) {
+    if (table.unreadable) std::rethrow_exception(table.unreadable);
+    bytes.fail("the file lists no amounts; put a label and a number on each line");
+  }
+  CellNumbers numbers(table.separator);
+  for (const Table::Row& row : std::span(table.rows).subspan(layout.first_data)) {
+    numbers.sample(row.cell(layout.amount));
+  }
+
+  std::vector<double> amounts(labels.size());
+  std::vector<std::size_t> line_of(labels.size());
+  RowReader rows(lines, table.separator);
+  while (rows.next()) {
+    if (rows.line() < table.rows[layout.first_data].line) continue;
+    const std::span<const std::string_view> cells = rows.cells();
+    if (filled_width(cells) > layout.width) {
+      lines.fail(fmt::format(
+          "the row has {} cells; keep only a label and an amount, or name those columns 'vertex' "
+          "and 'amount'",
+          filled_width(cells)));
+    }
+    if (std::max(layout.label, layout.amount) >= cells.size() || cells[layout.label].empty() ||
+        cells[layout.amount].empty()) {
+      lines.fail_short("a row needs a label and an amount; write 0 for none");
+    }
+    const std::string_view label = without_formula_guard(cells[layout.label]);
+    const auto vertex = labels.find(label);
+    if (!vertex) lines.fail(no_such_label(labels, label));
+    if (const std::size_t earlier = std::exchange(line_of[*vertex], rows.line())) {
+      lines.fail(
+          fmt::format("{} already has an amount, on line {}; add them up", quote(label), earlier));
+    }
+    const std::string_view cell = cells[layout.amount];
+    const ParsedNumber amount = numbers.read(cell, rows.line());
+    amounts[*vertex] = number_as<double>(amount.value);
+    if (amount.fault == ParsedNumber::Fault::kNotANumber && is_number(cell)) {
+      lines.fail(fmt::format(
+          "the amount {} has another decimal mark than the others; write all alike", quote(cell)));
+    }
+    if (amount.fault == ParsedNumber::Fault::kNotANumber ||
+        amount.fault == ParsedNumber::Fault::kOutOfRange || !std::isfinite(amounts[*vertex])) {
+      lines.fail(fmt::format(
+          "the amount {} is not a finite number; correct it, or write 0 for none", quote(cell)));
+    }
+  }
+  if (const auto& doubt = numbers.doubt()) {
+    warnings.push_back(lines.message(
+        doubt->place,
+        doubt->text + "; if that is wrong, save the amounts with no thousands separators"));
+  }
+  return amounts;
 }
 
 }  // namespace apsp::io

@@ -14,6 +14,7 @@
 #include <span>
 #include <variant>
 
+#include "kernels/exponential.h"
 #include "kernels/tally.h"
 
 namespace apsp {
@@ -43,7 +44,21 @@ struct AmountWithin {
   auto operator<=>(const AmountWithin&) const = default;
 };
 
-using Term = std::variant<Inverse, AmountWithin>;
+/// amount * exp(-rate * d).
+struct DecayedAmount {
+  double rate = 0;
+
+  constexpr double operator()(double distance, double amount) const {
+    return amount * exponential(-rate * distance);
+  }
+  constexpr double rescale(double scale) {
+    rate /= scale;
+    return 1;
+  }
+  auto operator<=>(const DecayedAmount&) const = default;
+};
+
+using Term = std::variant<Inverse, AmountWithin, DecayedAmount>;
 
 /// What a fold sums besides its tallies.
 struct TermSums {

@@ -28,8 +28,8 @@ double bin_width(const Description& table, const Number& distance);
 bool is_reach_limited(const Description& table, const Stats& stats);
 
 /// In the order of Measure.
-inline constexpr std::array<std::string_view, 5> kMeasureNames = {
-    "closeness", "harmonic", "eccentricity", "betweenness", "edge-betweenness"};
+inline constexpr std::array<std::string_view, 6> kMeasureNames = {
+    "closeness", "harmonic", "eccentricity", "betweenness", "edge-betweenness", "local-efficiency"};
 
 /// Throws InputError, which lists the names.
 Measure measure_named(std::string_view name);
@@ -38,12 +38,12 @@ constexpr bool is_betweenness(Measure measure) {
   return measure == Measure::kBetweenness || measure == Measure::kEdgeBetweenness;
 }
 
-/// For the measures that are not betweenness.
+/// For the measures that are neither betweenness nor local efficiency.
 void add_needs(Measure measure, ReductionRequest& request);
 Centrality from_rows(Measure measure, const Description& table, Direction direction,
                      const Reduction& reduction);
 
-/// For those that are: the rows, out of `count`, to count paths from.
+/// For betweenness: the rows, out of `count`, to count paths from.
 std::vector<Vertex> drawn_rows(std::size_t count, const CentralityOptions& options);
 Centrality from_loads(Measure measure, const RowSource& rows, const LoadRequest& request,
                       const Loads& loads);

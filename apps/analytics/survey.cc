@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analytics/figures.h"
+#include "analytics/local_efficiency.h"
 #include "engine/api/table.h"
 
 namespace apsp {
@@ -42,7 +43,7 @@ Findings survey(RowSource& rows, const Questions& questions) {
   CommonPass& judged = direction == Direction::kIn && !symmetric ? incoming : outgoing;
   if (questions.stats) findings.stats = begin_stats(table, outgoing.request);
   for (const Measure measure : measures) {
-    if (is_betweenness(measure)) continue;
+    if (is_betweenness(measure) || measure == Measure::kLocalEfficiency) continue;
     judged.wanted = true;
     add_needs(measure, judged.request);
   }
@@ -59,6 +60,13 @@ Findings survey(RowSource& rows, const Questions& questions) {
 
   if (findings.stats) finish_stats(*findings.stats, rows, outgoing.reduction.value());
   for (const Measure measure : measures) {
+    if (measure == Measure::kLocalEfficiency) {
+      auto* const solver = dynamic_cast<Solver*>(&rows);
+      Description own = table;
+      findings.centralities.push_back(local_efficiency(
+          own, direction, rows.control(), solver ? state_of(*solver).asked : PlanRequest()));
+      continue;
+    }
     findings.centralities.push_back(
         is_betweenness(measure) ? from_loads(measure, rows, paths, loads)
                                 : from_rows(measure, table, direction, judged.reduction.value()));

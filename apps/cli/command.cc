@@ -8,6 +8,8 @@ extern const CommandEntry kSolve;
 extern const CommandEntry kStats;
 extern const CommandEntry kDiameter;
 extern const CommandEntry kCentrality;
+extern const CommandEntry kNearest;
+extern const CommandEntry kAccess;
 extern const CommandEntry kPath;
 extern const CommandEntry kVerify;
 extern const CommandEntry kDiff;
@@ -19,8 +21,8 @@ extern const CommandEntry kDevices;
 
 Commands all_commands() {
   static constexpr std::array kAll = {
-      &kSolve, &kStats,   &kDiameter, &kCentrality, &kPath,     &kVerify,
-      &kDiff,  &kHeatmap, &kReport,   &kConvert,    &kGenerate, &kDevices,
+      &kSolve,  &kStats, &kDiameter, &kCentrality, &kNearest, &kAccess,   &kPath,
+      &kVerify, &kDiff,  &kHeatmap,  &kReport,     &kConvert, &kGenerate, &kDevices,
   };
   return kAll;
 }

@@ -14,6 +14,7 @@ struct InputFlags {
   ReadOptions reading;
   Options solving;
   std::optional<Number> min_weight;  ///< For the commands that declare it.
+  std::string amounts;               ///< A file, likewise.
   /// LIST arguments as they were typed, since their labels mean nothing until the graph is read.
   std::string zones;
   std::string from;

@@ -56,9 +56,13 @@ void Session::join(Team& team, const Control& usual) {
   control_.log = {};
 }
 
+void Session::note(std::string_view message) {
+  if (!quiet_) console_.note(message);
+}
+
 void Session::warn(const std::string& message) {
   warnings_.push_back(message);
-  if (!quiet_) console_.note("warning: " + message);
+  note("warning: " + message);
 }
 
 io::OutputFile& Session::create(const std::string& path) {

@@ -42,6 +42,8 @@ class Session {
   bool json() const { return console_.json(); }
   bool quiet() const { return quiet_; }
   double seconds() const { return clock_.seconds(); }
+  /// Advice, which is no part of the answer.
+  void note(std::string_view message);
   void warn(const std::string& message);
   const std::vector<std::string>& warnings() const { return warnings_; }
 

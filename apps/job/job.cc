@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "analytics/local_efficiency.h"
 #include "analytics/paths/pairs.h"
+#include "analytics/planned_accessibility.h"
 #include "analytics/planned_centrality.h"
 #include "analytics/pruned.h"
+#include "analytics/sampled_stats.h"
 #include "engine/api/runtime.h"
 #include "engine/api/table.h"
 
@@ -66,6 +69,14 @@ Result Job::matrix() {
 std::vector<Centrality> Job::centralities(const std::vector<Measure>& measures,
                                           const CentralityOptions& how) {
   if (is_solved()) return apsp::centralities(rows(), measures, how);
+  if (measures == std::vector{Measure::kLocalEfficiency}) {
+    const Stopwatch watch;
+    Account& account = account_.emplace(prepare(graph(), options()).description);
+    std::vector found = {local_efficiency(account.table, how.direction, options().control,
+                                          plan_request(Question::Output::kFigures))};
+    account.timings.solve = watch.seconds();
+    return found;
+  }
   if (can_prune(graph(), options(), measures, how)) {
     return pruned_centralities(graph(), options(), plan_request(Question::Output::kFigures),
                                measures, how, pruning_);
@@ -80,6 +91,35 @@ Diameter Job::diameter(bool center) {
   }
   return pruned_diameter(
       pruning_.emplace(graph(), options(), plan_request(Question::Output::kFigures)), center);
+}
+
+Stats Job::sampled_stats(const Sampling& how) {
+  if (is_solved() || !suits_bounds(graph(), options())) {
+    return apsp::sampled_stats(rows(Question::Output::kFigures), how);
+  }
+  return pruned_stats(
+      pruning_.emplace(graph(), options(), plan_request(Question::Output::kFigures)), how);
+}
+
+double Job::stats_seconds() {
+  rows(Question::Output::kFigures);
+  return solver_ ? state_of(*solver_).plan.seconds : 0;
+}
+
+std::vector<NearPair> Job::nearest(std::size_t count) {
+  if (is_solved()) return apsp::nearest(rows(), count);
+  return planned_nearest(graph(), count, options(), plan_request(Question::Output::kFigures),
+                         account_.emplace());
+}
+
+Access Job::access(std::span<const double> amounts, const AccessOptions& how) {
+  if (!is_solved()) {
+    return planned_access(graph(), amounts, how, options(),
+                          plan_request(Question::Output::kFigures), account_.emplace());
+  }
+  settings_.options.cutoff = access_cutoff(how, options().cutoff);
+  part_.reset();
+  return apsp::access(rows(), amounts, how);
 }
 
 std::vector<Path> Job::paths(std::span<const VertexPair> pairs) {

@@ -2,10 +2,12 @@
 // planner is told what the rows are for.
 #pragma once
 
+#include <apsp/accessibility.h>
 #include <apsp/centrality.h>
 #include <apsp/paths.h>
 #include <apsp/stats.h>
 
+#include "analytics/account.h"
 #include "engine/api/bounds.h"
 #include "engine/api/solver.h"
 #include "io/result/subtable.h"
@@ -42,10 +44,21 @@ class Job {
 
   Stats stats() { return apsp::stats(rows(Question::Output::kFigures)); }
 
+  Stats sampled_stats(const Sampling& how);
+
+  /// What the planner expects stats() to take; 0 for a solved table.
+  double stats_seconds();
+
   Diameter diameter(bool center);
+
+  std::vector<NearPair> nearest(std::size_t count);
+
+  /// A solved table must reach the largest radius, unless the job has a cutoff of its own.
+  Access access(std::span<const double> amounts, const AccessOptions& how);
 
   /// The table that the last question was about, of which it may have solved only a few rows.
   const Description& table() {
+    if (account_) return account_->table;
     return pruning_ ? pruning_->problem().description : rows().description();
   }
 
@@ -60,6 +73,7 @@ class Job {
   std::size_t row_count();
 
   Timings timings() const {
+    if (account_) return account_->timings;
     if (pruning_ && !solver_) return pruning_->timings();
     return solver_ ? solver_->timings() : Timings{.solve = path_seconds_};
   }
@@ -72,6 +86,7 @@ class Job {
   std::vector<std::string> warnings_;
   std::optional<Solver> solver_;
   std::optional<Pruning> pruning_;
+  std::optional<Account> account_;
   std::optional<io::Subtable> part_;
   double path_seconds_ = 0;
 };

@@ -15,8 +15,8 @@ namespace apsp::mpi {
 namespace {
 
 /// The others solve little or nothing, and run on the first rank alone.
-constexpr std::array<std::string_view, 5> kSharedCommands = {"solve", "stats", "centrality",
-                                                             "heatmap", "report"};
+constexpr std::array<std::string_view, 7> kSharedCommands = {
+    "solve", "stats", "centrality", "nearest", "access", "heatmap", "report"};
 
 struct Usage {
   Traffic traffic;

@@ -81,7 +81,8 @@ Consumer<T>::Panel::Panel(Consumer& consumer, std::span<const Vertex> members,
       source_potentials_(members.size()),
       tallies_(round_up(members.size(), cpu::kFoldWidth)),
       within_(to_.pass_.folds.within.empty() ? 0 : tallies_.size()),
-      term_sums_(tallies_.size() * to_.pass_.folds.terms.size()) {
+      term_sums_(tallies_.size() * to_.pass_.folds.terms.size()),
+      nearest_(to_.tallier_.tallies().heaps(), members) {
   const Problem& problem = to_.problem_;
   const auto potentials = problem.potentials_as<T>();
   for (std::size_t lane = 0; lane < members.size(); ++lane) {
@@ -141,6 +142,7 @@ void Consumer<T>::Panel::take_chunk(std::size_t first, View<T> lines) {
   cpu::fold_columns<T>(used, folds.figures, tallies_.data(),
                        folds.term_sums(term_sums_.data(), lines.rows, column_of, amounts_));
   to_.tallier_.count({lines.data, lines.rows * lines.pitch}, worker_);
+  nearest_.add(used, column_of);
   to_.tallier_.pixels().add_lines(first, order_.node_at, used, worker_);
   if (order_.node_at.empty()) {
     write(first, used);

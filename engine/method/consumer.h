@@ -54,6 +54,7 @@ class Consumer {
     std::vector<Tally<Wide<T>>> within_;
     std::vector<CompensatedSum> term_sums_;
     std::vector<double> amounts_;
+    NearLanes<T> nearest_;
   };
 
   /// For pairs that are counted without their distances being stored.

@@ -20,6 +20,8 @@ struct Question {
 
   Output output = Output::kRows;
   std::size_t counted_rows = 0;  ///< Paths will be counted from up to so many.
+  /// If not 0, so many nearest columns of each row are all that the solve will be asked for.
+  std::size_t nearest = 0;
 
   bool wants_matrix() const { return output == Output::kMatrix; }
 };
@@ -51,6 +53,7 @@ struct Plan {
   double start_seconds;            ///< Spent on finding the GPU and starting CUDA.
   bool tiled = false;              ///< Whether it closes its matrix in tiles.
   std::vector<int> owners = {};    ///< With several ranks, the one that computes each row.
+  double seconds = 0;              ///< The estimate for a pass over all rows.
 };
 
 }  // namespace apsp

@@ -22,8 +22,9 @@ Planner::Planner(const Problem& problem, const PlanRequest& asked)
   // A plan must leave its consumers the matrix, each row's figures and a writer's smallest buffers.
   constexpr std::size_t kBytesPerRow = 256;
   constexpr std::size_t kWriterBytes = 3 << 20;
-  consumer_bytes_ =
-      result_bytes(problem, asked.question) + real(problem.rows() * kBytesPerRow + kWriterBytes);
+  const double nearest = real(problem.rows() * std::min(asked.question.nearest, problem.columns()));
+  consumer_bytes_ = result_bytes(problem, asked.question) + nearest * kBytesPerNearEntry +
+                    real(problem.rows() * kBytesPerRow + kWriterBytes);
 }
 
 std::optional<Target> Planner::find_gpu() {
@@ -148,8 +149,8 @@ Plan Planner::make() {
   }
   const Reservation for_consumers(consumer_bytes_);
   std::vector<int> owners = row_owners(problem_, *asked_.team, tiling);
-  return {best.device,    best.method,        best.make(tiling),
-          start_seconds_, tiling.has_value(), std::move(owners)};
+  return {best.device,        best.method,       best.make(tiling), start_seconds_,
+          tiling.has_value(), std::move(owners), best.seconds};
 }
 
 }  // namespace apsp

@@ -9,6 +9,7 @@
 #include "engine/method/tuning.h"
 #include "engine/routes/plan.h"
 #include "engine/runtime/memory.h"
+#include "engine/search/nearest.h"
 #include "engine/search/plan.h"
 #include "engine/sparse/plan.h"
 
@@ -36,6 +37,7 @@ Choice choose(Planner& planner) {
                        8 * problem.length_bytes(),
                        problem.description.decimals ? "integers" : "floats");
   });
+  if (asked.device != Device::kCuda && planner.allows(Method::kSearch)) weigh_nearest(planner);
   if (asked.device != Device::kCuda) weigh_methods(planner, planner.cpu());
   if (asked.device != Device::kCpu) {
     weigh_counting(planner);

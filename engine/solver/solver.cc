@@ -45,7 +45,7 @@ SolverState::SolverState(const Stopwatch& watch, const Graph& graph, const Optio
   asked.checkpoint = nullptr;  // it is of this solve, and not of others made with the asked
   problem.description.device = plan.device;
   problem.description.method = plan.method;
-  if (problem.type_is_open && !asked.question.wants_matrix()) {
+  if (problem.type_is_open && !asked.question.wants_matrix() && asked.question.nearest == 0) {
     summarise_the_rest();
     settle_type(options.type);
   }

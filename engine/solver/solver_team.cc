@@ -47,6 +47,16 @@ Reduction SolverState::reduce_together(const ReductionRequest& request) {
   };
   gather(merged.rows);
   for (auto& [term, sums] : merged.term_sums) gather(sums);
+  if (request.nearest > 0) {
+    const std::vector own = std::exchange(merged.nearest, {});
+    team().visit_each<NearEntry>(own, [&](int rank, std::span<const NearEntry> theirs) {
+      const std::vector<Vertex> places = owned_by(rank, rows);
+      for (const NearEntry& entry : theirs) {
+        merged.nearest.push_back({places.at(entry.row), entry.column, entry.distance});
+      }
+    });
+    std::ranges::stable_sort(merged.nearest, {}, &NearEntry::row);
+  }
   team().add_up(merged.histogram);
   const std::vector pixels =
       std::exchange(merged.pixels, std::vector<PixelSum>(request.pixels.size()));

@@ -40,12 +40,13 @@ Folds::Folds(const Description& description, const ReductionRequest& request)
       pixels(&request.pixels),
       asked_terms(&request.terms),
       terms(request.terms.begin(), request.terms.end()),
-      amounts(request.amounts) {
+      amounts(request.amounts),
+      nearest(std::min(request.nearest, description.columns.size())) {
   for (Term& term : terms) rescale(term, description);
 }
 
 bool Folds::only_counts() const {
-  return !figures.sum && terms.empty() && bins.count == 0 && within.empty() && pixels->size() == 0;
+  return !figures.sum && terms.empty() && bins.count == 0 && within.empty() && by_levels();
 }
 
 template <class W>
@@ -80,6 +81,14 @@ Reduction Tallies<W>::reduction(const Description& description, const Folds& fol
       sums.push_back(term_sums[i * folds.terms.size() + k].value() * factor);
     }
     ++k;
+  }
+  reduction.nearest.reserve(nearest.size() - std::ranges::count_if(nearest, &Near<W>::is_vacant));
+  for (Vertex i = 0; i < rows.size() && heap_size > 0; ++i) {
+    const std::span own(heaps().row(i), heap_size);
+    std::sort(own.begin(), own.end());
+    for (const Near<W>& near : own) {
+      if (!near.is_vacant()) reduction.nearest.push_back({i, near.column, distance(near.distance)});
+    }
   }
   return reduction;
 }

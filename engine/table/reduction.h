@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "kernels/nearest.h"
 #include "kernels/pixel.h"
 #include "kernels/terms.h"
 
@@ -33,7 +34,8 @@ struct ReductionRequest {
   /// If not empty, a mark for each column; `farthest_within` is over those that are not 0. Not with
   /// `incoming`.
   std::vector<std::uint8_t> within = {};
-  PixelGrid pixels = {};  ///< Not with `incoming`.
+  PixelGrid pixels = {};    ///< Not with `incoming`.
+  std::size_t nearest = 0;  ///< So many columns are listed for each row. Not with `incoming`.
 };
 
 /// Of one row or column.
@@ -46,6 +48,16 @@ struct RowFigures {
   std::optional<Number> farthest_within = {};
 };
 
+/// An entry of a table, by its place.
+struct NearEntry {
+  Vertex row;
+  Vertex column;
+  Number distance;
+};
+
+/// At the peak, each is held twice.
+inline constexpr double kBytesPerNearEntry = 2 * sizeof(NearEntry);
+
 struct Reduction {
   std::vector<RowFigures> rows;
   /// The bins hold distances times 10^decimals.
@@ -54,6 +66,7 @@ struct Reduction {
   /// Row-major, of distances times 10^decimals. Those of several passes merge by +=, in any order.
   std::vector<PixelSum> pixels = {};
   std::map<Term, std::vector<double>> term_sums = {};  ///< For each term, a sum for each of `rows`.
+  std::vector<NearEntry> nearest = {};  ///< By row, then by distance, then by column.
 };
 
 /// Takes one pass over the rows, where they are.
@@ -70,6 +83,7 @@ struct Folds {
   const std::set<Term>* asked_terms;
   std::vector<Term> terms;  ///< The same, rescaled for the kernels.
   std::span<const double> amounts;
+  std::size_t nearest;  ///< At most the number of columns.
 
   Folds(const Description& description, const ReductionRequest& request);
 
@@ -78,7 +92,7 @@ struct Folds {
 
   /// Whether it is enough to know how many pairs of each row, and how many of those within the
   /// marks, lie at each distance.
-  bool by_levels() const { return amounts.empty() && pixels->size() == 0; }
+  bool by_levels() const { return amounts.empty() && pixels->size() == 0 && nearest == 0; }
 
   /// For a fold of `count` entries into `sums`, where entry i is in column column_of(i), or in none
   /// if that is past the last. The amounts are put in `scratch`.
@@ -102,12 +116,19 @@ struct Tallies {
   std::vector<CompensatedSum> term_sums;  ///< Each row's, side by side.
   std::vector<std::uint64_t> histogram;
   std::vector<PixelSum> pixels;  ///< Empty until they are summed.
+  std::size_t heap_size;
+  std::vector<Near<W>> nearest;  ///< Each row's heap, side by side.
 
   Tallies(const Folds& folds, std::size_t count)
       : rows(count),
         within(folds.within.empty() ? 0 : count),
         term_sums(count * folds.terms.size()),
-        histogram(folds.bins.count) {}
+        histogram(folds.bins.count),
+        heap_size(folds.nearest),
+        nearest(count * heap_size) {}
+
+  View<Near<W>> heaps() { return {nearest.data(), heap_size, rows.size(), heap_size}; }
+  NearHeap<W> heap(std::size_t row) { return {heaps().row(row), heap_size}; }
 
   Reduction reduction(const Description& description, const Folds& folds) &&;
 };

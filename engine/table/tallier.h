@@ -1,6 +1,7 @@
 // Folds true distances in host memory into the tallies of a reduction.
 #pragma once
 
+#include "engine/table/nearest.h"
 #include "engine/table/pixel_summer.h"
 #include "engine/table/reduction.h"
 #include "kernels/cpu/fold.h"
@@ -91,6 +92,7 @@ class Tallier {
                   folds_.term_sums(term_sums(index), entries.size(), column_of,
                                    scratch_[worker].value.amounts));
     count(entries, worker);
+    if (folds_.nearest > 0) keep_nearest(tallies_.heap(index), entries, column_of);
     if (folds_.within.empty()) return;
     std::vector<T>& marked = scratch_[worker].value.marked;
     marked.resize(entries.size());

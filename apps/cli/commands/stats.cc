@@ -27,7 +27,7 @@ void add_json(Json& json, const Stats& stats, const Labels& labels) {
       .add("diameter_ends",
            stats.diameter_ends ? labels_json(labels, *stats.diameter_ends) : Json())
       .add("radius", stats.radius)
-      .add("center", labels_json(labels, stats.center))
+      .add("center", stats.samples > 0 ? Json() : labels_json(labels, stats.center))
       .add("effective_diameter", stats.effective_diameter)
       .add("effective_diameter_interpolated", stats.effective_diameter_interpolated)
       .add("efficiency", stats.efficiency)
@@ -59,15 +59,24 @@ std::string stats_text(const Stats& stats, const Description& distances) {
   const Graph& graph = distances.graph;
   const Labels& labels = graph.labels();
   TextTable table;
-  table.add({"reachable pairs", std::to_string(stats.reachable_pairs)});
-  table.add({"unreachable pairs", std::to_string(stats.unreachable_pairs)});
-  table.add({"distance sum", sum_digits(stats)});
-  table.add({"mean distance", rounded(stats.mean_distance)});
+  const auto add_estimable = [&](const char* figure, const std::string& text) {
+    table.add({figure, stats.samples > 0 ? text + " (estimate)" : text});
+  };
+  if (stats.samples > 0) {
+    table.add(
+        {"estimates", fmt::format("from {} of {} rows", stats.samples, distances.rows.size())});
+  }
+  add_estimable("reachable pairs", std::to_string(stats.reachable_pairs));
+  add_estimable("unreachable pairs", std::to_string(stats.unreachable_pairs));
+  add_estimable("distance sum", sum_digits(stats));
+  const auto& error = stats.mean_distance_error;
+  add_estimable("mean distance",
+                rounded(stats.mean_distance) + (error ? " +- " + rounded(error) + " at 95 %" : ""));
   table.add({"diameter", diameter_text(stats.diameter, stats.diameter_ends, distances)});
-  table.add({"effective diameter", effective_diameter_text(stats, distances)});
+  add_estimable("effective diameter", effective_diameter_text(stats, distances));
   table.add({"radius", radius_text(stats, distances)});
-  table.add({"center", center_text(stats.center, labels)});
-  table.add({"efficiency", rounded(stats.efficiency)});
+  if (stats.samples == 0) table.add({"center", center_text(stats.center, labels)});
+  add_estimable("efficiency", rounded(stats.efficiency));
   table.add({"components", graph.directed() ? fmt::format("{} strong, {} weak", stats.components,
                                                           stats.weak_components)
                                             : std::to_string(stats.components)});
@@ -86,12 +95,17 @@ void write_stats(const Stats& stats, const Graph& graph, FiguresFile& file) {
   const auto label = [&](Vertex v) { return io::csv_cell(graph.labels()[v]); };
 
   file.add({"figure", "value"});
+  if (stats.samples > 0) {
+    file.add({"estimate", "true"});
+    count("samples", stats.samples);
+  }
   count("vertices", graph.vertices());
   count("edges", graph.edges());
   count("reachable_pairs", stats.reachable_pairs);
   count("unreachable_pairs", stats.unreachable_pairs);
   file.add({"distance_sum", sum_digits(stats)});
   number("mean_distance", stats.mean_distance);
+  if (stats.samples > 0) number("mean_distance_error", stats.mean_distance_error);
   write_diameter(stats.diameter, stats.diameter_ends, graph.labels(), file);
   number("effective_diameter", stats.effective_diameter);
   number("effective_diameter_interpolated", stats.effective_diameter_interpolated);
@@ -104,7 +118,7 @@ void write_stats(const Stats& stats, const Graph& graph, FiguresFile& file) {
 }
 
 void write_histogram(const Stats& stats, FiguresFile& file) {
-  file.add({"distance", "pairs"});
+  file.add({"distance", stats.samples > 0 ? "estimated_pairs" : "pairs"});
   for (const auto& [distance, pairs] : stats.histogram) {
     file.add({number_cell(distance), std::to_string(pairs)});
   }
@@ -114,6 +128,10 @@ class StatsCommand final : public Command {
  public:
   void declare(Flags& flags, Session& session) override {
     flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
+    flags.group("Estimating");
+    flags.integer("--samples", "K", "Estimate from K rows; the diameter and radius stay exact",
+                  samples_, 1);
+    flags.integer("--seed", "S", "Which rows are drawn (default: 1)", seed_);
     input_.declare(flags, session);
     flags.group("Output");
     flags.text("-o,--out", "FILE", "Save the figures as x.csv or x.tsv", out_);
@@ -121,17 +139,26 @@ class StatsCommand final : public Command {
   }
 
   Answer run(Session& session) override {
+    if (seed_ && samples_ == 0) throw InputError("--seed needs --samples K");
     std::optional<FiguresFile> out;
     std::optional<FiguresFile> histogram;
     if (!out_.empty()) out.emplace(out_, session);
     if (!histogram_.empty()) histogram.emplace(histogram_, session);
     Input input(path_, input_, session);
-    const Stats found = input.stats();
+    const Sampling sampling{samples_, seed_.value_or(Sampling().seed)};
+    if (samples_ == 0) advise(input.stats_seconds(), session);
+    const Stats found = samples_ > 0 ? input.sampled_stats(sampling) : input.stats();
 
     Overview overview(input);
     overview.add_solve(input);
     overview.json.add("reachable_pairs", found.reachable_pairs).add("diameter", found.diameter);
     add_json(overview.json, found, input.graph().labels());
+    overview.json.add("estimate", samples_ > 0);
+    if (samples_ > 0) {
+      overview.json.add("samples", found.samples)
+          .add("seed", sampling.seed)
+          .add("mean_distance_error", found.mean_distance_error);
+    }
     if (out) {
       write_stats(found, input.graph(), *out);
       overview.add_output(out->finish(), "figures");
@@ -145,13 +172,23 @@ class StatsCommand final : public Command {
     Answer answer = overview.finish(input, session);
     answer.text = session.quiet() ? "" : answer.text + '\n';
     if (!session.quiet() || !out)
-      answer.text += stats_text(found, input.rows().description()) + histogram_text(found);
+      answer.text += stats_text(found, input.table()) + histogram_text(found);
     return answer;
   }
 
  private:
+  static void advise(double seconds, Session& session) {
+    if (seconds <= 60) return;
+    session.note(fmt::format(
+        "all pairs will take about {}; `apsp diameter` finds the diameter and radius alone, and "
+        "--samples K estimates the other figures",
+        format_seconds(seconds)));
+  }
+
   std::string path_;
   InputFlags input_;
+  std::size_t samples_ = 0;
+  std::optional<std::uint64_t> seed_;
   std::string out_;
   std::string histogram_;
 };
@@ -162,6 +199,7 @@ extern const CommandEntry kStats = {
     "stats", "Find the diameter, radius, mean distance and other figures of the whole graph",
     "  apsp stats roads.gr\n"
     "  apsp stats friends.txt --undirected --largest-component --json\n"
+    "  apsp stats huge.gr --samples 1000\n"
     "  apsp stats dist.bin --out figures.csv --histogram distances.csv\n",
     make_command<StatsCommand>};
 

@@ -8,6 +8,7 @@ apsp.csgraph has replacements for SciPy's functions, and needs SciPy.
 import importlib
 from typing import TYPE_CHECKING
 
+from ._accessibility import access, nearest
 from ._core import version as _version
 from ._cuda_result import CudaResult
 from ._devices import Devices, devices
@@ -20,6 +21,7 @@ from ._measures import (
     eccentricity,
     edge_betweenness,
     harmonic,
+    local_efficiency,
     stats,
 )
 from ._read import load, read
@@ -40,6 +42,7 @@ __all__ = [
     "Result",
     "Route",
     "Stats",
+    "access",
     "betweenness",
     "closeness",
     "devices",
@@ -47,6 +50,8 @@ __all__ = [
     "edge_betweenness",
     "harmonic",
     "load",
+    "local_efficiency",
+    "nearest",
     "path",
     "paths",
     "predecessors",

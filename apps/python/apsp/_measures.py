@@ -36,12 +36,23 @@ class Stats:
     largest_component: int
     histogram: list[tuple[float, int]] = field(repr=False)
     """Distances in rising order, each with its number of pairs."""
+    estimate: bool = False
+    samples: int = 0
+    mean_distance_error: float | None = None
+    """For an estimate, a 95 % bound."""
 
 
-def stats(graph: Any, /, **options: Unpack[Options]) -> Stats:
-    """The diameter and the other figures of a graph or result. See solve() for options."""
+def stats(
+    graph: Any, /, *, samples: int | None = None, seed: int = 1, **options: Unpack[Options]
+) -> Stats:
+    """The diameter and the other figures of a graph or result. See solve() for options.
+
+    `samples` estimates them from that many rows. The diameter, the radius and the components stay
+    exact, and `center` is left empty.
+    """
+    drawn = None if samples is None else count("samples", samples)
     with job_for(graph, options) as (job, labelled):
-        figures = job.stats()
+        figures = job.stats(drawn, count("seed", seed, 2**64 - 1))
     figures["center"] = labelled._labels_of(figures["center"])
     if figures["diameter_ends"]:
         figures["diameter_ends"] = tuple(labelled._labels_of(figures["diameter_ends"]))
@@ -93,6 +104,16 @@ def eccentricity(
 ) -> dict[Any, float | None]:
     """For each label, the greatest finite distance; None if nothing is reached."""
     return _measure(graph, "eccentricity", options, direction)
+
+
+def local_efficiency(
+    graph: Any, /, *, direction: Direction = "out", **options: Unpack[Options]
+) -> dict[Any, float | None]:
+    """For each label, the efficiency of the subgraph on its neighbours, along arcs either way.
+
+    NetworkX's figure is the mean of these, with unweighted=True.
+    """
+    return _measure(graph, "local-efficiency", options, direction)
 
 
 def betweenness(

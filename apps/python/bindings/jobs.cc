@@ -8,6 +8,7 @@
 #include "call.h"
 #include "convert.h"
 #include "engine/api/runtime.h"
+#include "io/label_list.h"
 #include "io/output/csv.h"
 #include "job/job.h"
 #include "table.h"
@@ -80,11 +81,11 @@ void save_job(Job& asked, nb::handle path, const std::string& separator) {
   });
 }
 
-nb::dict stats_of(Job& asked) {
-  bool whole = false;
+nb::dict stats_of(Job& asked, std::optional<std::size_t> samples, std::uint64_t seed) {
+  std::optional<int> decimals;
   const Stats found = asked.run([&](job::Job& job) {
-    Stats figures = job.stats();
-    whole = job.rows().description().decimals == 0;
+    Stats figures = samples ? job.sampled_stats({*samples, seed}) : job.stats();
+    decimals = job.table().decimals;
     return figures;
   });
   nb::list histogram;
@@ -92,7 +93,11 @@ nb::dict stats_of(Job& asked) {
     histogram.append(nb::make_tuple(distance, pairs));
   }
   nb::dict figures;
-  figures["exact"] = !found.exact_distance_sum.empty();
+  const bool whole = decimals == 0 && !found.exact_distance_sum.empty();
+  figures["exact"] = decimals.has_value();
+  figures["estimate"] = samples.has_value();
+  figures["samples"] = found.samples;
+  figures["mean_distance_error"] = found.mean_distance_error;
   figures["reachable_pairs"] = found.reachable_pairs;
   figures["unreachable_pairs"] = found.unreachable_pairs;
   figures["distance_sum"] =
@@ -122,6 +127,31 @@ nb::tuple centrality_of(Job& asked, const std::string& measure, bool incoming, s
   });
   const Centrality& found = all.front();
   return nb::make_tuple(found.vertices, found.heads, found.values, found.normalizer);
+}
+
+nb::tuple nearest_of(Job& asked, std::size_t count) {
+  nb::list tails;
+  nb::list heads;
+  nb::list distances;
+  for (const NearPair& pair : asked.run([&](job::Job& job) { return job.nearest(count); })) {
+    tails.append(pair.from);
+    heads.append(pair.to);
+    distances.append(pair.distance);
+  }
+  return nb::make_tuple(tails, heads, distances);
+}
+
+std::vector<double> amounts_in(Job& asked, nb::handle path) {
+  return call(asked.limits, [&, name = from_str(path)](const Control& control) {
+    return io::read_amounts(name, asked.graph.labels(), asked.warnings, control);
+  });
+}
+
+nb::tuple access_of(Job& asked, const std::vector<double>& amounts,
+                    const std::vector<double>& within, std::optional<double> decay) {
+  const Access found =
+      asked.run([&](job::Job& job) { return job.access(amounts, {within, decay}); });
+  return nb::make_tuple(found.vertices, found.values);
 }
 
 nb::list paths_of(Job& asked, const std::vector<VertexPair>& pairs) {
@@ -192,7 +222,10 @@ void bind_jobs(nb::module_& module) {
              return asked.run([](job::Job& job) { return solve_cuda(job.graph(), job.options()); });
            })
       .def("save", save_job)
-      .def("stats", stats_of)
+      .def("stats", stats_of, nb::arg().none(), nb::arg())
+      .def("nearest", nearest_of)
+      .def("read_amounts", amounts_in)
+      .def("access", access_of, nb::arg(), nb::arg(), nb::arg().none())
       .def("centrality", centrality_of)
       .def("paths", paths_of)
       .def("predecessors",

@@ -15,6 +15,7 @@
 #include "kernels/cuda/device.h"
 #include "kernels/cuda/floyd_warshall.h"
 #include "kernels/cuda/fold.h"
+#include "kernels/cuda/nearest.h"
 
 namespace apsp::gpu {
 namespace {
@@ -271,6 +272,7 @@ Reduction PanelRunner<T>::run_and_show(const Pass& pass, const Visit& visit) {
       panel.sources = sources + first;
       sweep(pass, std::span(members).subspan(first, panel.lanes()), panel, lines, visit);
       pixels.add(panel, pass.rows, std::span(members).subspan(first, panel.lanes()));
+      cuda::find_nearest(panel, std::span(members).subspan(first), tallies.heaps(), stream_);
       pacer.step(fraction(first + panel.lanes(), members.size()));
     }
   });

@@ -1,6 +1,7 @@
 // The whole library. apsp::solve(apsp::read_graph(path)) is a complete program.
 #pragma once
 
+#include <apsp/accessibility.h>
 #include <apsp/centrality.h>
 #include <apsp/compare.h>
 #include <apsp/devices.h>

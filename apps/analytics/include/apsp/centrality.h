@@ -24,6 +24,10 @@ enum class Measure {
   /// graph is undirected.
   kBetweenness,
   kEdgeBetweenness,
+  /// The efficiency (see Stats) of the subgraph on a vertex's neighbours, along arcs either way,
+  /// that are among the others. 0 for fewer than two. It takes the time of solving those subgraphs,
+  /// and reads none of the table's distances.
+  kLocalEfficiency,
 };
 
 /// The command line's spelling, such as "edge-betweenness".

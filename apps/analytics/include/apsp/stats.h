@@ -46,10 +46,27 @@ struct Stats {
   std::size_t largest_component = 0;  ///< The vertices in the largest strong component.
   /// By rising distance, with no empty entries.
   std::vector<DistanceCount> histogram = {};
+  /// The number of rows drawn, if the figures are estimates; else 0.
+  std::size_t samples = 0;
+  /// Then mean_distance is within this of the truth, with 95 % confidence.
+  std::optional<double> mean_distance_error = {};
 };
 
 /// Takes one pass over the rows, where they are, and O(n) memory. Throws what the source does.
 Stats stats(RowSource& rows);
+
+struct Sampling {
+  std::size_t samples = 0;  ///< The rows to draw, without repeats.
+  std::uint64_t seed = 1;   ///< The same seed draws the same rows on every machine.
+};
+
+/// Estimates the figures from drawn rows. The diameter, the radius and the components stay exact,
+/// at the cost of diameter(), and the centre is left empty. Throws what Solver does, and InputError
+/// for 0 samples.
+Stats sampled_stats(const Graph& graph, const Sampling& how, const Options& options = {});
+
+/// The same of a table, whose extremes take every row.
+Stats sampled_stats(RowSource& rows, const Sampling& how);
 
 /// The extremes of Stats.
 struct Diameter {
