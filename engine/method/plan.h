@@ -35,6 +35,7 @@ struct TuningOverrides {
   std::size_t tile_side = 0;           ///< Matrices are closed in such tiles,
   bool tiles_on_disk = false;          ///< and these lie in a file.
   Searches searches = Searches::kAny;  ///< On the CPU.
+  bool relaxed_core = false;           ///< The sparse method never closes its core.
 };
 
 struct PlanRequest {

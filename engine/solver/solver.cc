@@ -52,16 +52,16 @@ SolverState::SolverState(const Stopwatch& watch, const Graph& graph, const Optio
 }
 
 Reduction SolverState::run(std::span<const Vertex> rows, const ReductionRequest& request,
-                           const DenseMatrix* out) {
+                           const DenseMatrix* out, bool only_totals) {
   const Folds folds(problem.description, request);
   if (rows.empty()) return Tallies<double>(folds, 0).reduction(problem.description, folds);
   const Stopwatch watch;
   const bool stands_alone = out == nullptr || rows.size() == problem.rows();
   reservation.set(0);
-  Reduction reduction =
-      plan.runner->run({rows, folds, out,
-                        stands_alone ? heartbeat(problem.control, "solving")
-                                     : BlockProgress::heartbeat(problem.control)});
+  Reduction reduction = plan.runner->run({rows, folds, out,
+                                          stands_alone ? heartbeat(problem.control, "solving")
+                                                       : BlockProgress::heartbeat(problem.control),
+                                          only_totals});
   renew_reservation();
   for (std::size_t i = 0; i < rows.size(); ++i) summarise(rows[i], reduction.rows[i]);
   seconds += watch.seconds();
@@ -84,7 +84,9 @@ void SolverState::summarise_the_rest() {
   for (Vertex row = 0; row < problem.rows(); ++row) {
     if (!summarised[row]) rest.push_back(row);
   }
-  if (!rest.empty()) run(owned_by(team().rank(), rest), {}, nullptr);
+  if (rest.empty()) return;
+  const std::vector<Vertex> own = owned_by(team().rank(), rest);
+  run(own, {}, nullptr, own.size() == problem.rows());
 }
 
 void SolverState::settle_type(std::optional<ValueType> wanted) {

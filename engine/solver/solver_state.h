@@ -33,7 +33,7 @@ struct SolverState {
 
   /// These are this rank's own business, and take only its rows.
   Reduction run(std::span<const Vertex> rows, const ReductionRequest& request,
-                const DenseMatrix* out);
+                const DenseMatrix* out, bool only_totals = false);
   std::size_t block_rows() const;
   void summarise(Vertex row, const RowFigures& figures);
   void summarise_the_rest();

@@ -1,5 +1,6 @@
 // Each round picks an independent set of nodes. Each of those drops the arcs that have a way round,
-// and then each neighbour rewrites its own list, so the threads share nothing that they write.
+// and then each neighbour rewrites its own list, so the threads share nothing that they write. When
+// the graph starts to fill in, the rest is dissected and contracted in dense fronts if it can be.
 #include "engine/sparse/contraction.h"
 
 #include <algorithm>
@@ -7,6 +8,8 @@
 
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
+#include "engine/sparse/fronts.h"
+#include "engine/sparse/tuning.h"
 #include "engine/table/rows.h"
 #include "kernels/cpu/parallel.h"
 
@@ -35,17 +38,10 @@ class Contractor {
   }
 
   Contraction<T> run(const ContractionLimits& limits) && {
-    while (result_.steps < limits.steps && bytes_ < limits.bytes) {
-      report(control_, "contracting", fraction(result_.order.size(), marks_.size() + 1));
-      const auto [work, growth] = pick(limits.degree(result_.core.size()), limits.bytes - bytes_);
-      result_.complete = picked_.empty() && !cramped_;
-      if (picked_.empty()) break;
-      require_memory(control_, growth, kPurpose);
-      for_each(picked_, work, [&](Vertex node, Worker& worker) { prune(node, worker); });
-      for_each(touched_, work, [&](Vertex node, Worker& worker) { bypass(node, worker); });
-      for (const Vertex node : touched_) marks_[node] = Mark::kFree;
-      std::erase_if(result_.core, [&](Vertex node) { return marks_[node] == Mark::kContracted; });
-      result_.order.insert(result_.order.end(), picked_.begin(), picked_.end());
+    if (contract_in_rounds(limits, true) && !contract_in_fronts(limits)) {
+      result_.unseparated = result_.core.size();
+      if (static_cast<double>(result_.unseparated) <= limits.hopeless_nodes)
+        contract_in_rounds(limits, false);
     }
     pack();
     return std::move(result_);
@@ -112,27 +108,57 @@ class Contractor {
     }
   }
 
+  /// A round looks at so many nodes of least degree. More make more fill; fewer, more rounds.
+  std::size_t enough() const { return result_.core.size() * 2 / 5; }
+
+  /// Returns whether it stopped before a round that was not cheap, which it does if `only_cheap`.
+  bool contract_in_rounds(const ContractionLimits& limits, bool only_cheap) {
+    while (result_.steps < limits.steps && bytes_ < limits.bytes) {
+      report(control_, kPurpose, fraction(result_.order.size(), marks_.size() + 1));
+      const std::size_t max_degree = limits.degree(result_.core.size());
+      const std::size_t cheap_degree =
+          3 * result_.core.size() >= marks_.size() ? kCheapDegree : kCheapRoadDegree;
+      const bool is_dear = sort_by_degree(max_degree, cheap_degree) < enough() && result_.core.size() >= kLeastDissected;
+      if (only_cheap && is_dear && max_degree > cheap_degree) return true;
+      const auto [work, growth] = pick(limits.bytes - bytes_);
+      result_.complete = picked_.empty() && !cramped_;
+      if (picked_.empty()) break;
+      require_memory(control_, growth, kPurpose);
+      for_each(picked_, work, [&](Vertex node, Worker& worker) { prune(node, worker); });
+      for_each(touched_, work, [&](Vertex node, Worker& worker) { bypass(node, worker); });
+      for (const Vertex node : touched_) marks_[node] = Mark::kFree;
+      std::erase_if(result_.core, [&](Vertex node) { return marks_[node] == Mark::kContracted; });
+      result_.order.insert(result_.order.end(), picked_.begin(), picked_.end());
+    }
+    return false;
+  }
+
+  /// Lists the nodes of up to `max_degree`, and returns how many of them are cheap.
+  std::size_t sort_by_degree(std::size_t max_degree, std::size_t cheap_degree) {
+    by_degree_.resize(max_degree + 1);
+    for (auto& nodes : by_degree_) nodes.clear();
+    std::size_t cheap = 0;
+    for (const Vertex node : result_.core) {
+      const std::size_t degree = lists_[node].size();
+      if (degree <= max_degree) by_degree_[degree].push_back(node);
+      cheap += degree <= cheap_degree;
+    }
+    result_.steps += static_cast<double>(result_.core.size());
+    return cheap;
+  }
+
   struct Round {
     std::size_t work = 0;  ///< A measure of it.
     double growth = 0;     ///< The most bytes that it can add to the lists.
   };
 
   /// Picks greedily among the nodes of least degree, while the lists cannot grow past `room`.
-  Round pick(std::size_t max_degree, double room) {
+  Round pick(double room) {
     picked_.clear();
     touched_.clear();
-    by_degree_.resize(max_degree + 1);
-    for (auto& nodes : by_degree_) nodes.clear();
-    for (const Vertex node : result_.core) {
-      const std::size_t degree = lists_[node].size();
-      if (degree <= max_degree) by_degree_[degree].push_back(node);
-    }
-    result_.steps += static_cast<double>(result_.core.size());
     Round round;
     std::size_t considered = 0;
-    // Looking further than this share makes more fill; stopping sooner, more rounds.
-    const std::size_t enough = result_.core.size() * 2 / 5;
-    for (std::size_t degree = 0; degree <= max_degree && considered <= enough; ++degree) {
+    for (std::size_t degree = 0; degree < by_degree_.size() && considered <= enough(); ++degree) {
       considered += by_degree_[degree].size();
       const auto growth =
           static_cast<double>(degree * (degree + kSpareEntries) * sizeof(Neighbour<T>));
@@ -211,37 +237,112 @@ class Contractor {
     worker.hand_over(lists_[node]);
   }
 
-  /// Moves the lists into one array, by rank.
-  void pack() {
-    std::vector<Vertex> rank(lists_.size());
-    result_.neighbours.first.assign(lists_.size() + 1, 0);
-    for (Vertex r = 0; r < lists_.size(); ++r) {
-      rank[result_.node(r)] = r;
-      result_.neighbours.first[r + 1] =
-          result_.neighbours.first[r] + lists_[result_.node(r)].size();
+  /// Returns whether it contracted most of what was left. Else it changes nothing.
+  bool contract_in_fronts(ContractionLimits limits) {
+    const std::vector<Vertex> left = result_.core;
+    ContractedFronts<T> fronts;
+    {
+      std::size_t arcs = 0;
+      for (const Vertex node : left) arcs += lists_[node].size();
+      limits.bytes -= bytes_ + dissection_bytes(left.size(), arcs) +
+                      static_cast<double>(arcs * sizeof(Neighbour<T>));
+      cramped_ |= limits.bytes <= 0;
+      if (cramped_) return false;
+      const Lists<Neighbour<T>> graph = lists_of(left);
+      Lists<Vertex> heads{graph.first, std::vector<Vertex>(arcs)};
+      std::ranges::transform(graph.all, heads.all.begin(), &Neighbour<T>::other);
+      const Dissection tree = dissect(heads, control_);
+      result_.steps += tree.steps;
+      limits.steps -= result_.steps;
+      fronts = contract_fronts(graph, tree, limits, control_);
     }
-    require_memory(control_,
-                   static_cast<double>(result_.neighbours.first.back() * sizeof(Neighbour<T>)),
-                   kPurpose);
-    result_.neighbours.all.resize(result_.neighbours.first.back());
-    for_each(first_rows(lists_.size()), result_.neighbours.first.back(), [&](Vertex node, Worker&) {
-      Neighbour<T>* packed = result_.neighbours.all.data() + result_.neighbours.first[rank[node]];
-      for (const Neighbour<T>& neighbour : std::exchange(lists_[node], {})) {
-        *packed++ = {rank[neighbour.other], neighbour.out, neighbour.in};
+    result_.steps += fronts.steps;
+    cramped_ = fronts.cramped;
+    if (fronts.subtrees.empty()) return false;
+    subtrees_ = std::move(fronts.subtrees);
+    adopt(left);
+    result_.complete = !cramped_;
+    return true;
+  }
+
+  /// Node i of the subtrees is nodes[i].
+  void adopt(const std::vector<Vertex>& nodes) {
+    std::size_t work = 0;
+    for (const ContractedSubtree<T>& subtree : subtrees_) work += subtree.neighbours.all.size();
+    in_fronts_.resize(lists_.size());
+    for_each(first_rows(subtrees_.size()), work, [&](Vertex s, Worker&) {
+      ContractedSubtree<T>& subtree = subtrees_[s];
+      for (Vertex& node : subtree.nodes) node = nodes[node];
+      for (Neighbour<T>& neighbour : subtree.neighbours.all) neighbour.other = nodes[neighbour.other];
+      for (std::size_t i = subtree.boundary; i < subtree.nodes.size(); ++i) {
+        marks_[subtree.nodes[i]] = Mark::kContracted;
+        lists_[subtree.nodes[i]].clear();
+        in_fronts_[subtree.nodes[i]] = subtree.neighbours[i];
       }
     });
+    for (const ContractedSubtree<T>& subtree : subtrees_) {
+      result_.order.insert(result_.order.end(), subtree.nodes.rbegin(), subtree.nodes.rend() - subtree.boundary);
+      for (std::size_t i = 0; i < subtree.boundary; ++i) {
+        for (const auto [other, out, in] : subtree.neighbours[i]) {
+          lists_[subtree.nodes[i]].push_back({other, out, in});
+          lists_[other].push_back({subtree.nodes[i], in, out});
+        }
+      }
+    }
+    std::erase_if(result_.core, [&](Vertex node) { return marks_[node] == Mark::kContracted; });
+    for_each(result_.core, work, [&](Vertex node, Worker& worker) {
+      for (const Neighbour<T>& neighbour : lists_[node]) {
+        if (marks_[neighbour.other] != Mark::kContracted) worker.offer(neighbour);
+      }
+      worker.hand_over(lists_[node]);
+    });
+  }
+
+  std::span<const Neighbour<T>> list_of(Vertex node) const {
+    return lists_[node].empty() && !in_fronts_.empty() ? in_fronts_[node] : std::span(lists_[node]);
+  }
+
+  /// The lists of `nodes` in one array. Neighbour::other is an index into `nodes`.
+  Lists<Neighbour<T>> lists_of(const std::vector<Vertex>& nodes) {
+    std::vector<Vertex> index(lists_.size());
+    Lists<Neighbour<T>> lists;
+    lists.first.resize(nodes.size() + 1);
+    for (Vertex i = 0; i < nodes.size(); ++i) {
+      index[nodes[i]] = i;
+      lists.first[i + 1] = lists.first[i] + list_of(nodes[i]).size();
+    }
+    require_memory(control_, static_cast<double>(lists.first.back() * sizeof(Neighbour<T>)),
+                   kPurpose);
+    reserve_large(lists.all, lists.first.back());
+    lists.all.resize(lists.first.back());
+    for_each(nodes, lists.all.size(), [&](Vertex node, Worker&) {
+      Neighbour<T>* packed = lists.all.data() + lists.first[index[node]];
+      for (const auto [other, out, in] : list_of(node)) *packed++ = {index[other], out, in};
+    });
+    return lists;
+  }
+
+  /// Moves the lists into one array, by rank.
+  void pack() {
+    std::vector<Vertex> by_rank = result_.order;
+    by_rank.insert(by_rank.end(), result_.core.begin(), result_.core.end());
+    result_.neighbours = lists_of(by_rank);
+    for_each(first_rows(lists_.size()), result_.neighbours.all.size(),
+             [&](Vertex node, Worker&) { lists_[node] = List(); });
   }
 
   const Control& control_;
   std::vector<cpu::Private<Worker>> workers_;
   std::vector<Mark> marks_;
   std::vector<List> lists_;
+  std::vector<ContractedSubtree<T>> subtrees_;
+  std::vector<std::span<const Neighbour<T>>> in_fronts_;  ///< In place of their nodes' lists.
   Contraction<T> result_;  // `core` is what is left so far
   std::vector<std::vector<Vertex>> by_degree_;
   std::vector<Vertex> picked_;
   std::vector<Vertex> touched_;
   double bytes_ = 0;
-  bool cramped_ = false;  ///< Whether a round was cut short for memory.
+  bool cramped_ = false;  ///< Whether a round or the fronts were cut short.
 };
 
 }  // namespace

@@ -1,6 +1,5 @@
-// Builds a contraction hierarchy (Geisberger et al. 2008): removes nodes of low degree, joining
-// their neighbours by shortcuts, until a core is left. Distances among the nodes that remain never
-// change.
+// Builds a contraction hierarchy (Geisberger et al. 2008): removes nodes, joining their neighbours
+// by shortcuts, until a core is left. Distances among the nodes that remain never change.
 #pragma once
 
 #include <functional>
@@ -25,6 +24,8 @@ struct Contraction {
   double steps = 0;  ///< The neighbours looked at.
   /// Whether it ended as no node was worth contracting, and not for want of time or memory.
   bool complete = false;
+  /// The nodes left when it was found to have no small separators, or else 0.
+  std::size_t unseparated = 0;
   /// By rank: a contracted node's neighbours when it left; a core node's neighbours in the core.
   Lists<Neighbour<T>> neighbours;
 
@@ -39,6 +40,11 @@ struct ContractionLimits {
   std::function<std::size_t(std::size_t left)> degree;
   double steps = 0;
   double bytes = 0;  ///< Of the lists of neighbours.
+  /// A dense front is worth contracting if its size is within this fraction of the core's.
+  double front_fraction = 0;
+  double threads = 1;  ///< That the fronts are divided for.
+  /// Without small separators, it ends where it starts to fill in if more nodes than this are left.
+  double hopeless_nodes = kNoPath<double>;
 };
 
 /// The lists of neighbours are at most this fraction of the memory in use: they leave gaps as they

@@ -12,6 +12,8 @@
 namespace apsp {
 namespace {
 
+constexpr std::size_t kRanksPerTask = 4096;
+
 /// The contracted nodes' forest, in which every shortcut leads to an ancestor or to the core. Nodes
 /// go by their rank in the order of contraction.
 struct Forest {
@@ -24,7 +26,6 @@ struct Forest {
 /// rank.
 template <class T>
 void for_each_neighbour(const Contraction<T>& contraction, int threads, const auto& visit) {
-  constexpr std::size_t kRanksPerTask = 4096;
   cpu::parallel_ranges(contraction.order.size(), kRanksPerTask, threads,
                        [&](std::size_t first, std::size_t last, int) {
                          for (auto r = static_cast<Vertex>(first); r < last; ++r) {
@@ -34,20 +35,44 @@ void for_each_neighbour(const Contraction<T>& contraction, int threads, const au
                        });
 }
 
+/// For each contracted node, enough of those that are linked up to it to give the forest. A link is
+/// left out if the lower node's first neighbour has it too, as most in a front do.
 template <class T>
-Forest forest_of(const Contraction<T>& contraction) {
+Lists<Vertex> links_up(const Contraction<T>& contraction, int threads) {
+  constexpr std::size_t kKnownLinks = 2048;
+  using Link = std::pair<Vertex, Vertex>;
+  const std::size_t count = contraction.order.size();
+  std::vector<std::vector<Link>> parts(ceil_div(count, kRanksPerTask));
+  cpu::parallel_ranges(count, kRanksPerTask, threads, [&](std::size_t first, std::size_t last, int) {
+    std::vector<Link> known(kKnownLinks);
+    std::vector<Link> links;
+    for (auto r = static_cast<Vertex>(first); r < last; ++r) {
+      Vertex next = kNoVertex;
+      for (const auto& neighbour : contraction.neighbours[r]) next = std::min(next, neighbour.other);
+      if (next >= count) continue;
+      for (const auto& above : contraction.neighbours[next]) known[above.other % kKnownLinks] = {next, above.other};
+      for (const auto& neighbour : contraction.neighbours[r]) {
+        if (neighbour.other < count && known[neighbour.other % kKnownLinks] != Link(next, neighbour.other))
+          links.emplace_back(r, neighbour.other);
+      }
+    }
+    parts[first / kRanksPerTask] = std::move(links);
+  });
+  return counting_sort<Vertex>(count, [&](auto emit) {
+    for (const std::vector<Link>& links : parts) {
+      for (const auto& [lower, upper] : links) emit(upper, lower);
+    }
+  });
+}
+
+template <class T>
+Forest forest_of(const Contraction<T>& contraction, int threads) {
   const std::size_t count = contraction.order.size();
   std::vector<Vertex> anchor(count, kNoVertex);  // a neighbour in the core
-  // For each node, the nodes that are linked up to it.
-  const auto below = counting_sort<Vertex>(count, [&](auto emit) {
-    for_each_neighbour(contraction, 1, [&](Vertex r, const Neighbour<T>& neighbour) {
-      if (neighbour.other < count) {
-        emit(neighbour.other, r);
-      } else {
-        anchor[r] = std::min(anchor[r], neighbour.other);
-      }
-    });
+  for_each_neighbour(contraction, threads, [&](Vertex r, const Neighbour<T>& neighbour) {
+    if (neighbour.other >= count) anchor[r] = std::min(anchor[r], neighbour.other);
   });
+  const Lists<Vertex> below = links_up(contraction, threads);
 
   Forest forest{std::vector<Vertex>(count, kNoVertex), std::vector<Vertex>(count, 1),
                 std::vector<Vertex>(count)};
@@ -81,30 +106,50 @@ Forest forest_of(const Contraction<T>& contraction) {
   return forest;
 }
 
-/// Appends the trunk to `ranks`, and returns where its levels start and end.
+/// Appends the trunk to `ranks`, and sets the hierarchy's runs and levels. A run is a few nodes of
+/// which each is the parent of the next, and has many of its neighbours in common with the others.
 template <class T>
-std::vector<std::size_t> add_trunk(const Contraction<T>& contraction, const Forest& forest,
-                                   std::size_t cell_lines, std::vector<Vertex>& ranks) {
-  std::vector<Vertex> level(contraction.size(), 0);
-  std::vector<std::vector<Vertex>> levels;
+void add_trunk(const Contraction<T>& contraction, const Forest& forest, std::size_t cell_lines,
+               std::vector<Vertex>& ranks, Hierarchy<T>& hierarchy) {
+  Lists<Vertex> runs;
+  std::vector<Vertex> last_run(contraction.size(), kNoVertex);  // that has it, or is linked to it
   for (const Vertex r : forest.preorder) {
     if (forest.size[r] <= cell_lines) continue;
-    Vertex above = 0;
-    for (const auto& neighbour : contraction.neighbours[r])
-      above = std::max(above, level[neighbour.other]);
-    level[r] = above + 1;
-    if (levels.size() == above) levels.emplace_back();
-    levels[above].push_back(r);
+    const auto neighbours = contraction.neighbours[r];
+    const std::size_t common = std::ranges::count_if(
+        neighbours, [&](const Neighbour<T>& n) { return last_run[n.other] == runs.size(); });
+    const std::size_t length = runs.all.size() - runs.first.back();
+    if (length > 0 && (length == kGroupLines || forest.parent[r] != runs.all.back() ||
+                       4 * common < neighbours.size())) {
+      runs.close();
+    }
+    runs.all.push_back(r);
+    last_run[r] = static_cast<Vertex>(runs.size());
+    for (const Neighbour<T>& neighbour : neighbours) last_run[neighbour.other] = last_run[r];
   }
-  std::vector<std::size_t> bounds = {ranks.size()};
-  for (const auto& members : levels) {
-    ranks.insert(ranks.end(), members.begin(), members.end());
-    bounds.push_back(ranks.size());
+  if (!runs.all.empty()) runs.close();
+
+  std::vector<Vertex> levels_above(contraction.size(), 0);  // its own included
+  std::vector<Vertex> level_of(runs.size(), 0);
+  Vertex count = 0;
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    for (const Vertex r : runs[run]) {
+      for (const auto& neighbour : contraction.neighbours[r])
+        level_of[run] = std::max(level_of[run], levels_above[neighbour.other]);
+    }
+    for (const Vertex r : runs[run]) levels_above[r] = level_of[run] + 1;
+    count = std::max(count, level_of[run] + 1);
   }
-  return bounds;
+  const Groups levels = members_of(level_of, count);
+  hierarchy.levels.assign(levels.first.begin(), levels.first.end());
+  hierarchy.runs = {ranks.size()};
+  for (const Vertex run : levels.all) {
+    ranks.insert(ranks.end(), runs[run].begin(), runs[run].end());
+    hierarchy.runs.push_back(ranks.size());
+  }
 }
 
-/// Likewise for the cells, into which it packs whole subtrees.
+/// Appends the cells, into which it packs whole subtrees, and returns where they start and end.
 std::vector<std::size_t> add_cells(const Forest& forest, std::size_t cell_lines,
                                    std::vector<Vertex>& ranks) {
   std::vector<std::size_t> bounds = {ranks.size()};
@@ -158,10 +203,10 @@ template <class T>
 Hierarchy<T>::Hierarchy(const Contraction<T>& contraction, std::size_t cell_lines, int threads)
     : node_at(contraction.size()) {
   const auto contracted = static_cast<Vertex>(contraction.order.size());
-  const Forest forest = forest_of(contraction);
+  const Forest forest = forest_of(contraction, threads);
   std::vector<Vertex> ranks(contraction.core.size());
   std::iota(ranks.begin(), ranks.end(), contracted);
-  levels = add_trunk(contraction, forest, cell_lines, ranks);
+  add_trunk(contraction, forest, cell_lines, ranks, *this);
   cells = add_cells(forest, cell_lines, ranks);
 
   std::vector<Vertex> positions(size());

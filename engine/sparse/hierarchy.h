@@ -13,15 +13,16 @@ using Shortcuts = Lists<Shortcut<T>>;
 
 /// Nodes stand in an order in which each is linked to earlier ones alone:
 ///  - the core, which has no shortcuts and is closed as a matrix;
-///  - the trunk, in levels, each linked to the core and to earlier levels;
+///  - the trunk, in levels of short runs, each linked to the core, to earlier levels and to itself;
 ///  - the cells, each linked to the core, the trunk and itself, so that it can be swept on its own.
 /// A shortest path climbs `up` shortcuts, crosses the core or not, and descends `down` shortcuts.
 template <class T>
 struct Hierarchy {
   std::vector<Vertex> node_at;      ///< Nodes of the metric.
   Digraph<T> core;                  ///< Its arcs, by position.
-  std::vector<std::size_t> levels;  ///< Where each starts, and then where the last ends.
-  std::vector<std::size_t> cells;   ///< Likewise. The first starts where the trunk ends.
+  std::vector<std::size_t> runs;    ///< Where each starts, and then where the last ends.
+  std::vector<std::size_t> levels;  ///< Likewise, as indices into `runs`.
+  std::vector<std::size_t> cells;   ///< Like `runs`. The first starts where the trunk ends.
   Shortcuts<T> up;                  ///< Arcs from the owner.
   Shortcuts<T> down;                ///< Arcs to the owner.
   std::vector<Vertex> tour;         ///< All positions, with those side by side near each other.
@@ -37,6 +38,11 @@ struct Hierarchy {
            static_cast<double>(2 * size() * sizeof(Vertex));
   }
   std::size_t trunk_end() const { return cells.front(); }
+
+  /// How many cells start at or before `position`.
+  std::size_t cells_up_to(std::size_t position) const {
+    return std::ranges::upper_bound(cells, position) - cells.begin();
+  }
 
   /// The indices of `rows`, ordered so that those side by side have sources near each other.
   std::vector<Vertex> by_position(const Problem& problem, const LineOrder& order,

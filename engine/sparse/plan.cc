@@ -7,6 +7,7 @@
 #include "engine/dense/plan.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
+#include "engine/search/sample.h"
 #include "engine/sparse/runners.h"
 #include "engine/sparse/tuning.h"
 #include "engine/table/rows.h"
@@ -54,9 +55,22 @@ std::size_t degree_worth_contracting(const Problem& problem, const Rates& rates,
   return static_cast<std::size_t>(std::clamp(degree, kAlwaysWorthIt, kMostDegree));
 }
 
-/// All sweeps, once the core is closed.
+/// See ContractionLimits. A node costs a front half its square, and a closure three times its own.
+double front_fraction(const Problem& problem, const Rates& rates, int threads) {
+  const double relaxation =
+      kContractionStep * real(problem.length_bytes()) / kFrontBytesPerStep / threads;
+  return std::sqrt(6 * rates.relaxation / relaxation);
+}
+
+/// Of all panels.
+struct SweepSeconds {
+  double sweeping;
+  double crossing;  ///< A core that is closed.
+};
+
 template <class T>
-double sweep_seconds(const Problem& problem, const Hierarchy<T>& hierarchy, const Rates& rates) {
+SweepSeconds sweep_seconds(const Problem& problem, const Hierarchy<T>& hierarchy,
+                           const Rates& rates) {
   const LineOrder lines(problem, hierarchy.node_at);
   const std::vector<Vertex> order =
       hierarchy.by_position(problem, lines, first_rows(problem.rows()));
@@ -79,9 +93,9 @@ double sweep_seconds(const Problem& problem, const Hierarchy<T>& hierarchy, cons
   constexpr double kCrossingCost = 1.5;  // its operands are not packed
   const double row =
       real(hierarchy.size()) * rates.pair +
-      (real(hierarchy.down.all.size()) + kUpShortcutCost * up_shortcuts) * rates.shortcut +
-      kCrossingCost * entries * real(hierarchy.core.size()) * rates.relaxation;
-  return swept_rows(problem) * row + real(panels) * rates.panel;
+      (real(hierarchy.down.all.size()) + kUpShortcutCost * up_shortcuts) * rates.shortcut;
+  const double crossing = kCrossingCost * entries * real(hierarchy.core.size()) * rates.relaxation;
+  return {swept_rows(problem) * row + real(panels) * rates.panel, swept_rows(problem) * crossing};
 }
 
 /// Limits that the checkpoint keeps, or those that it has kept.
@@ -93,6 +107,9 @@ ContractionLimits as_before(Checkpoint* checkpoint, ContractionLimits limits) {
   };
   limits.steps = checkpoint->recall("elimination-steps", limits.steps);
   limits.bytes = checkpoint->recall("elimination-bytes", limits.bytes);
+  limits.front_fraction = checkpoint->recall("front-fraction", limits.front_fraction);
+  limits.threads = checkpoint->recall("front-threads", limits.threads);
+  limits.hopeless_nodes = checkpoint->recall("hopeless-nodes", limits.hopeless_nodes);
   return limits;
 }
 
@@ -112,6 +129,7 @@ struct KeptHierarchy {
   double relaxation;
   std::size_t cell_lines;
   double steps;
+  double unseparated;
 
   double bytes() const { return hierarchy.bytes(); }
 };
@@ -120,10 +138,10 @@ struct KeptHierarchy {
 template <class T>
 class HierarchyMaker {
  public:
-  HierarchyMaker(Planner& planner, const Rates& rates)
-      : planner_(planner), problem_(planner.problem()), rates_(rates) {
+  HierarchyMaker(Planner& planner, const Target& target)
+      : planner_(planner), problem_(planner.problem()), target_(target), rates_(target.rates) {
     const std::size_t forced = planner.asked().overrides.cell_lines;
-    cell_lines_ = forced > 0 ? forced : rates.cell_lines;
+    cell_lines_ = forced > 0 ? forced : rates_.cell_lines;
   }
 
   /// Null if none could pay.
@@ -150,8 +168,9 @@ class HierarchyMaker {
         std::max(std::min(best, running_gpu_seconds(planner_)) / 10, 4 * contracting);
     const double steps =
         seconds / kContractionStep * std::min(planner_.threads(), kContractionThreads);
+    const double hopeless = hopeless_nodes(best);
     if (is_deep && kept->rows == swept_rows(problem_) && kept->relaxation == rates_.relaxation &&
-        kept->steps < steps) {
+        kept->steps < steps && kept->unseparated <= hopeless) {
       return adopt(kept);
     }
 
@@ -160,7 +179,7 @@ class HierarchyMaker {
                             contraction_bytes<T>(problem_.nodes(), problem_.arcs(), threads)))
       return {};
     try {
-      return build(contract_within(steps), threads);
+      return build(contract_within(steps, hopeless), threads);
     } catch (const ResourceError& shortage) {
       if (best == kNever) throw;
       planner_.log([&] { return fmt::format("sparse: {}", shortage.what()); });
@@ -169,13 +188,23 @@ class HierarchyMaker {
   }
 
  private:
+  /// If so many nodes are left that have no small separators, the core could not be closed in the
+  /// `best` time, nor in that of relaxing it. Its paths are short, and fill would only slow that.
+  double hopeless_nodes(double best) const {
+    const SearchSample small_world{{problem_.nodes(), problem_.arcs()},
+                                   std::log2(real(problem_.nodes() + 1))};
+    const double relaxing =
+        relaxation_seconds(planner_, target_, problem_.nodes(), problem_.arcs(), small_world);
+    return std::cbrt(std::min(best, relaxing) / rates_.relaxation) / kLeastCoreFraction;
+  }
+
   SharedHierarchy<T> adopt(const std::shared_ptr<const KeptHierarchy<T>>& kept) {
     SharedHierarchy<T> hierarchy(kept, &kept->hierarchy);
     planner_.hierarchy = hierarchy;
     return hierarchy;
   }
 
-  Contraction<T> contract_within(double steps) const {
+  Contraction<T> contract_within(double steps, double hopeless) const {
     const Control& control = problem_.control;
     const auto arcs = problem_.metric.template arcs<T>();
     const std::size_t entries = affordable(
@@ -184,7 +213,12 @@ class HierarchyMaker {
     const auto degree = [&](std::size_t left) {
       return degree_worth_contracting(problem_, rates_, planner_.threads(), left);
     };
-    const ContractionLimits limits{degree, steps, real(entries * sizeof(Neighbour<T>))};
+    const ContractionLimits limits{degree,
+                                   steps,
+                                   real(entries * sizeof(Neighbour<T>)),
+                                   front_fraction(problem_, rates_, planner_.threads()),
+                                   real(planner_.threads()),
+                                   hopeless};
     return contract(*arcs, as_before(planner_.asked().checkpoint, limits), control);
   }
 
@@ -193,7 +227,8 @@ class HierarchyMaker {
                            swept_rows(problem_),
                            rates_.relaxation,
                            cell_lines_,
-                           contraction.steps};
+                           contraction.steps,
+                           real(contraction.unseparated)};
     planner_.log([&] {
       const Hierarchy<T>& laid_out = built.hierarchy;
       return fmt::format(
@@ -209,6 +244,7 @@ class HierarchyMaker {
 
   Planner& planner_;
   const Problem& problem_;
+  const Target& target_;
   const Rates& rates_;
   std::size_t cell_lines_;
 };
@@ -217,37 +253,53 @@ template <class T>
 void weigh_sweeps(Planner& planner, const Target& target) {
   const Problem& problem = planner.problem();
   const Rates& rates = target.rates;
-  const SharedHierarchy<T> hierarchy = HierarchyMaker<T>(planner, rates).get();
+  const SharedHierarchy<T> hierarchy = HierarchyMaker<T>(planner, target).get();
   if (!hierarchy) return;
 
   const bool on_cpu = target.device == Device::kCpu;
-  const std::size_t forced = planner.asked().overrides.panel_lanes;
-  const std::size_t lanes = forced > 0 ? forced : rates.panel_lanes;
-  const auto make = [&problem, hierarchy, on_cpu, lanes](const MaybeTiling& tiling) {
+  const TuningOverrides& overrides = planner.asked().overrides;
+  const std::size_t lanes = overrides.panel_lanes > 0 ? overrides.panel_lanes : rates.panel_lanes;
+  const auto needs = [&](const Crossing& crossing) {
     if constexpr (gpu::kBuilt) {
-      if (!on_cpu) return gpu::sparse_runner(problem, hierarchy, lanes, tiling);
+      if (!on_cpu) return gpu::sparse_needs(problem, *hierarchy, crossing);
     }
-    return cpu_sparse_runner(problem, hierarchy, tiling);
+    return gpu::Needs{.host_bytes = cpu_sparse_bytes(problem, *hierarchy, crossing)};
   };
-  const auto needs = [&](const MaybeTiling& tiling) {
-    if constexpr (gpu::kBuilt) {
-      if (!on_cpu) return gpu::sparse_needs(problem, *hierarchy, tiling);
-    }
-    return gpu::Needs{.host_bytes = cpu_sparse_bytes(problem, *hierarchy, tiling)};
+  const SweepSeconds all = sweep_seconds(problem, *hierarchy, rates);
+  const double sweeping = rates.start + planner.per_rank(all.sweeping);
+  const auto candidate = [&](double crossing_seconds, bool relaxed) {
+    const auto make = [&problem, hierarchy, on_cpu, lanes, relaxed](const MaybeTiling& tiling) {
+      if constexpr (gpu::kBuilt) {
+        if (!on_cpu) return gpu::sparse_runner(problem, hierarchy, lanes, {tiling, relaxed});
+      }
+      return cpu_sparse_runner(problem, hierarchy, {tiling, relaxed});
+    };
+    return Candidate{target.device, Method::kSparse, sweeping + crossing_seconds,
+                     needs({.relaxed = relaxed}), make};
   };
 
-  // Each rank closes the core itself.
-  const std::size_t core = hierarchy->core.size();
-  const bool is_closed = on_cpu && std::is_integral_v<T> && has_closed_core(*hierarchy);
-  const double seconds = rates.start + (is_closed ? 0 : closure_seconds(core, rates)) +
-                         planner.per_rank(sweep_seconds(problem, *hierarchy, rates));
-  planner.consider_closing({.device = target.device,
-                            .method = Method::kSparse,
-                            .seconds = seconds,
-                            .needs = {},
-                            .make = make,
-                            .core = std::span(hierarchy->node_at).first(core)},
-                           core, needs);
+  const Digraph<T>& core = hierarchy->core;
+  if (!overrides.relaxed_core) {
+    // Each rank closes the core itself.
+    const bool is_closed = on_cpu && std::is_integral_v<T> && has_closed_core(*hierarchy);
+    Candidate closed = candidate(
+        (is_closed ? 0 : closure_seconds(core.size(), rates)) + planner.per_rank(all.crossing),
+        false);
+    closed.core = std::span(hierarchy->node_at).first(core.size());
+    planner.consider_closing(std::move(closed), core.size(),
+                             [&](const MaybeTiling& tiling) { return needs({tiling}); });
+  }
+
+  const auto relaxing = [&](const SearchSample& sample) {
+    return relaxation_seconds(planner, target, core.size(), core.weights.size(), sample);
+  };
+  const SearchSample best_case{{core.size(), core.weights.size()}};
+  if (overrides.tile_side > 0 || sweeping + relaxing(best_case) >= planner.best_seconds()) return;
+  const SearchSample sample = sample_searches<T>(
+      core, core.size(), [](std::size_t node) { return static_cast<Vertex>(node); }, kNoPath<T>,
+      problem.control);
+  planner.log([] { return "the next plan relaxes the core, and does not close it"; });
+  planner.consider(candidate(relaxing(sample), true));
 }
 
 }  // namespace

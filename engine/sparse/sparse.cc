@@ -7,6 +7,7 @@
 #include "engine/sparse/runners.h"
 #include "engine/sparse/tiled_core.h"
 #include "kernels/cpu/floyd_warshall.h"
+#include "kernels/cpu/fold.h"
 #include "kernels/cpu/sweep.h"
 
 namespace apsp {
@@ -54,13 +55,14 @@ struct SweptShortcuts {
   double bytes() const { return real(all.size() * sizeof(Shortcut<T>)); }
 };
 
-/// The closed core, the swept shortcuts and the order of the lines.
+/// The core, the swept shortcuts and the order of the lines.
 template <class T>
-double core_bytes(const Problem& problem, const Hierarchy<T>& hierarchy,
-                  const MaybeTiling& tiling) {
+double core_bytes(const Problem& problem, const Hierarchy<T>& hierarchy, const Crossing& crossing) {
   const double lists = hierarchy.down.bytes() + real(2 * hierarchy.size() * sizeof(Vertex));
-  if (tiling) return lists + tiling->kept_bytes;
   const std::size_t core = hierarchy.core.size();
+  if (crossing.tiling) return lists + crossing.tiling->kept_bytes;
+  if (crossing.relaxed)
+    return lists + RelaxationGraph<T>::bytes(core, hierarchy.core.weights.size());
   return lists +
          real(core * core * sizeof(T) +
               cpu::floyd_warshall_scratch_bytes(core, sizeof(T), thread_count(problem.control)));
@@ -68,25 +70,44 @@ double core_bytes(const Problem& problem, const Hierarchy<T>& hierarchy,
 
 /// Its lines, as many seeds at most, and its ascent's index.
 template <class T>
-double worker_bytes(const Hierarchy<T>& hierarchy, bool tiled) {
+double worker_bytes(const Hierarchy<T>& hierarchy, const Crossing& crossing) {
   const std::size_t lines = hierarchy.trunk_end() + largest_cell(hierarchy);
   return static_cast<double>(2 * lines * cpu::kLineBytes + hierarchy.size() * sizeof(Vertex)) +
-         (tiled ? tiles::Core<T>::scratch_bytes(hierarchy.core.size()) : 0);
+         (crossing.tiling ? tiles::Core<T>::scratch_bytes(hierarchy.core.size()) : 0) +
+         (crossing.relaxed ? Relaxation<T>::bytes(hierarchy.core.size()) : 0);
 }
+
+/// Takes a panel's lines in place of the consumer, if its pass takes_half().
+template <class T>
+struct HalfCount {
+  std::span<const Vertex> members;
+  std::span<const Vertex> positions;
+  std::span<Tally<Wide<T>>> rows;
+
+  void take(std::size_t first, View<T> lines) const {
+    std::array<Tally<Wide<T>>, cpu::kLineLanes<T>> found = {};
+    cpu::fold_columns<T>(lines, {}, found.data());
+    for (std::size_t lane = 0; lane < members.size(); ++lane) {
+      const std::uint32_t times = times_counted(positions[lane], first, first + lines.rows);
+      found[lane].count = times * found[lane].count - (times == 1 ? 1 : 0);  // less the source
+      rows[members[lane]] += found[lane];
+    }
+  }
+};
 
 template <class T>
 class CpuSparse final : public Runner {
  public:
-  CpuSparse(const Problem& problem, SharedHierarchy<T> hierarchy, const MaybeTiling& tiling)
+  CpuSparse(const Problem& problem, SharedHierarchy<T> hierarchy, const Crossing& crossing)
       : problem_(problem),
         owner_(std::move(hierarchy)),
         hierarchy_(*owner_),
         order_(problem, hierarchy_.node_at),
-        tiling_(tiling) {
+        crossing_(crossing) {
     const std::size_t wanted =
         std::min<std::size_t>(thread_count(problem.control), ceil_div(problem.rows(), kLanes));
-    const double fixed = core_bytes(problem, hierarchy_, tiling);
-    const double each = worker_bytes(hierarchy_, tiling.has_value());
+    const double fixed = core_bytes(problem, hierarchy_, crossing);
+    const double each = worker_bytes(hierarchy_, crossing);
     workers_.resize(affordable(problem.control, wanted, each, kWorkerMemoryFraction, fixed));
     // Writing rows takes a line for each column besides. Short of memory, fewer workers do it, and
     // at last with narrower panels.
@@ -100,25 +121,22 @@ class CpuSparse final : public Runner {
   }
 
   Reduction run(const Pass& pass) override {
-    if (!core_ && !tiled_core_) prepare();
+    if (!is_prepared()) prepare();
+    if (takes_half(problem_, pass)) return count_half(pass);
     const bool writes = pass.out != nullptr;
     const std::size_t lanes = writes ? written_lanes_ : kLanes;
     const auto workers = static_cast<int>(writes ? writers_ : workers_.size());
-    const std::vector<Vertex> order = hierarchy_.by_position(problem_, order_, pass.rows);
     Consumer<T> consumer(problem_, pass, workers);
-    cpu::parallel_ranges(order.size(), lanes, workers,
-                         [&](std::size_t first, std::size_t last, int index) {
-                           if (index == 0) pass.heartbeat(fraction(first, order.size()));
-                           Worker& worker = workers_[index].value;
-                           const auto members = std::span(order).subspan(first, last - first);
-                           if (writes && !worker.staging)
-                             worker.staging = cpu::allocate<T>(problem_.columns() * lanes);
-                           typename Consumer<T>::Panel panel(
-                               consumer, members, order_,
-                               {worker.staging.get(), lanes, problem_.columns(), lanes}, index);
-                           ascend(pass, members, worker);
-                           descend(worker, panel);
-                         });
+    for_each_panel(pass, lanes, workers,
+                   [&](std::span<const Vertex> members, Worker& worker, int index) {
+                     if (writes && !worker.staging)
+                       worker.staging = cpu::allocate<T>(problem_.columns() * lanes);
+                     typename Consumer<T>::Panel panel(
+                         consumer, members, order_,
+                         {worker.staging.get(), lanes, problem_.columns(), lanes}, index);
+                     descend(worker, hierarchy_.cells.size() - 1, panel);
+                     panel.finish();
+                   });
     return std::move(consumer).reduction();
   }
 
@@ -127,8 +145,8 @@ class CpuSparse final : public Runner {
   double reserved_bytes() const override {
     const std::size_t staged = workers_[0].value.staging ? 0 : problem_.columns() * batch_rows();
     const auto staging = static_cast<double>(staged * sizeof(T));
-    if (core_ || tiled_core_) return staging;
-    return std::max(sweeping_bytes_ + staging, tiling_ ? tiling_->host_bytes : 0);
+    if (is_prepared()) return staging;
+    return std::max(sweeping_bytes_ + staging, crossing_.tiling ? crossing_.tiling->host_bytes : 0);
   }
 
  private:
@@ -142,18 +160,45 @@ class CpuSparse final : public Runner {
     std::size_t seed_capacity = 0;
     cpu::Buffer<T> lines;
     cpu::Buffer<T> staging;
-    cpu::Buffer<T> crossing;
+    cpu::Buffer<T> fetched;
+    std::optional<Relaxation<T>> relaxation;
   };
+
+  bool is_prepared() const { return core_ || tiled_core_ || relaxed_core_; }
 
   void prepare() {
     const Control& control = problem_.control;
     Cache& derived = hierarchy_.derived;
     down_ = derived.get(control, [&] { return SweptShortcuts<T>(hierarchy_); });
-    if (tiling_) {
-      tiled_core_.emplace(problem_, *tiling_, hierarchy_.core);
+    if (crossing_.tiling) {
+      tiled_core_.emplace(problem_, *crossing_.tiling, hierarchy_.core);
+    } else if (crossing_.relaxed) {
+      relaxed_core_ = relaxation_graph(problem_, hierarchy_);
     } else {
       core_ = derived.get(control, [&] { return ClosedCore<T>(hierarchy_.core, control); });
     }
+  }
+
+  /// Calls finish(members, worker, its index) for each panel, once it has climbed.
+  void for_each_panel(const Pass& pass, std::size_t lanes, int workers, const auto& finish) {
+    const std::vector<Vertex> order = hierarchy_.by_position(problem_, order_, pass.rows);
+    cpu::parallel_ranges(order.size(), lanes, workers,
+                         [&](std::size_t first, std::size_t last, int index) {
+                           if (index == 0) pass.heartbeat(fraction(first, order.size()));
+                           const auto members = std::span(order).subspan(first, last - first);
+                           ascend(pass, members, workers_[index].value);
+                           finish(members, workers_[index].value, index);
+                         });
+  }
+
+  Reduction count_half(const Pass& pass) {
+    Tallies<Wide<T>> tallies(pass.folds, pass.rows.size());
+    for_each_panel(pass, kLanes, static_cast<int>(workers_.size()),
+                   [&](std::span<const Vertex> members, Worker& worker, int) {
+                     HalfCount<T> count{members, worker.positions, tallies.rows};
+                     descend(worker, hierarchy_.cells_up_to(worker.ascent.seeds().back()), count);
+                   });
+    return std::move(tallies).reduction(problem_.description, pass.folds);
   }
 
   void ascend(const Pass& pass, std::span<const Vertex> members, Worker& worker) const {
@@ -177,7 +222,22 @@ class CpuSparse final : public Runner {
     }
   }
 
-  void descend(Worker& worker, typename Consumer<T>::Panel& panel) const {
+  /// Sets the core's lines from those of its entries, which are the first seeds.
+  void cross(Worker& worker) const {
+    const std::span<const Vertex> entries = worker.ascent.entries();
+    const T* seeds = worker.seeds.get();
+    T* lines = worker.lines.get();
+    if (core_) return cpu::cross<T>(core_->view, entries, seeds, lines);
+    if (tiled_core_) return tiled_core_->cross(entries, seeds, lines, worker.fetched);
+    std::fill_n(lines, hierarchy_.core.size() * kLanes, kNoPath<T>);
+    for (std::size_t e = 0; e < entries.size(); ++e)
+      std::copy_n(seeds + e * kLanes, kLanes, lines + entries[e] * kLanes);
+    if (!worker.relaxation) worker.relaxation.emplace(*relaxed_core_, problem_.control);
+    worker.relaxation->run(lines, entries);
+  }
+
+  /// Hands `panel` the lines of the first `cells` cells, and those of the core and trunk.
+  void descend(Worker& worker, std::size_t cells, auto& panel) const {
     const std::size_t trunk_end = hierarchy_.trunk_end();
     if (!worker.lines)
       worker.lines = cpu::allocate<T>((trunk_end + largest_cell(hierarchy_)) * kLanes);
@@ -188,18 +248,13 @@ class CpuSparse final : public Runner {
                        down_->all.data(), worker.ascent.seeds(), worker.seeds.get()});
       return View<T>{lines + line * kLanes, kLanes, end - begin, kLanes};
     };
-    if (tiled_core_) {
-      tiled_core_->cross(worker.ascent.entries(), worker.seeds.get(), lines, worker.crossing);
-    } else {
-      cpu::cross<T>(core_->view, worker.ascent.entries(), worker.seeds.get(), lines);
-    }
+    cross(worker);
     sweep(hierarchy_.core.size(), trunk_end, hierarchy_.core.size());
-    for (std::size_t c = 0; c + 1 < hierarchy_.cells.size(); ++c) {
+    for (std::size_t c = 0; c < cells; ++c) {
       panel.take(hierarchy_.cells[c],
                  sweep(hierarchy_.cells[c], hierarchy_.cells[c + 1], trunk_end));
     }
     panel.take(0, {lines, kLanes, trunk_end, kLanes});  // last, as the consumer spoils them
-    panel.finish();
   }
 
   const Problem& problem_;
@@ -207,9 +262,10 @@ class CpuSparse final : public Runner {
   const Hierarchy<T>& hierarchy_;
   LineOrder order_;
   std::shared_ptr<const SweptShortcuts<T>> down_;
-  MaybeTiling tiling_;
+  Crossing crossing_;
   std::shared_ptr<const ClosedCore<T>> core_;
   std::optional<tiles::Core<T>> tiled_core_;
+  std::shared_ptr<const RelaxationGraph<T>> relaxed_core_;
   std::vector<cpu::Private<Worker>> workers_;
   std::size_t writers_;
   std::size_t written_lanes_;
@@ -220,17 +276,17 @@ class CpuSparse final : public Runner {
 
 template <class T>
 double cpu_sparse_bytes(const Problem& problem, const Hierarchy<T>& hierarchy,
-                        const MaybeTiling& tiling) {
+                        const Crossing& crossing) {
   // The narrowest staging, and two blocks of one row.
   constexpr double kBytesPerColumn = 16 * sizeof(T) + 2 * sizeof(double);
-  return core_bytes(problem, hierarchy, tiling) + worker_bytes(hierarchy, tiling.has_value()) +
+  return core_bytes(problem, hierarchy, crossing) + worker_bytes(hierarchy, crossing) +
          kBytesPerColumn * static_cast<double>(problem.columns());
 }
 
 template <class T>
 std::unique_ptr<Runner> cpu_sparse_runner(const Problem& problem, SharedHierarchy<T> hierarchy,
-                                          const MaybeTiling& tiling) {
-  return std::make_unique<CpuSparse<T>>(problem, std::move(hierarchy), tiling);
+                                          const Crossing& crossing) {
+  return std::make_unique<CpuSparse<T>>(problem, std::move(hierarchy), crossing);
 }
 
 template <class T>
@@ -238,11 +294,11 @@ bool has_closed_core(const Hierarchy<T>& hierarchy) {
   return hierarchy.derived.template find<ClosedCore<T>>() != nullptr;
 }
 
-#define APSP_INSTANTIATE(T)                                                                  \
-  template bool has_closed_core(const Hierarchy<T>&);                                        \
-  template double cpu_sparse_bytes(const Problem&, const Hierarchy<T>&, const MaybeTiling&); \
-  template std::unique_ptr<Runner> cpu_sparse_runner(const Problem&, SharedHierarchy<T>,     \
-                                                     const MaybeTiling&);
+#define APSP_INSTANTIATE(T)                                                               \
+  template bool has_closed_core(const Hierarchy<T>&);                                     \
+  template double cpu_sparse_bytes(const Problem&, const Hierarchy<T>&, const Crossing&); \
+  template std::unique_ptr<Runner> cpu_sparse_runner(const Problem&, SharedHierarchy<T>,  \
+                                                     const Crossing&);
 APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp

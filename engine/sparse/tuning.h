@@ -16,7 +16,39 @@ inline constexpr double kContractionArc = 30e-9;
 /// times as long, so a contraction is tried only if it could win by as much.
 inline constexpr double kContractionMargin = 5;
 
-/// Contraction gains little from more threads than this, as it chooses its rounds on one.
+/// Rounds gain little from more threads than this, as one thread picks their nodes.
 inline constexpr int kContractionThreads = 3;
+
+/// Once most nodes have more neighbours than this, contracting them in rounds costs more than in
+/// dense fronts, and leaves a worse core. Where that happens late, as on roads, the rounds' order
+/// needs fewer shortcuts, so they go on for longer.
+inline constexpr std::size_t kCheapDegree = 6;
+inline constexpr std::size_t kCheapRoadDegree = 32;
+
+/// A piece of up to so many nodes is not cut further.
+inline constexpr std::size_t kLeafNodes = 12;
+
+/// A separator is sought in the middle third of a piece, and among at most this many times the root
+/// of its nodes. A wider band costs far more than it finds, and the first cuts are made on one thread.
+inline constexpr double kWidestBand = 30;
+
+/// Fewer nodes than this are left to the rounds.
+inline constexpr std::size_t kLeastDissected = 128;
+
+/// The bytes of rows that a dense front relaxes in the time of a step, and the steps that moving
+/// and pruning take for each of its entries.
+inline constexpr double kFrontBytesPerStep = 64;
+inline constexpr double kFrontEntrySteps = 2;
+
+/// Fronts of this size are always worth contracting, and so many steps are not worth dividing.
+inline constexpr double kSmallFront = 64;
+inline constexpr double kSmallSubtreeSteps = 1e6;
+
+/// The most memory that one subtree of fronts takes, and all that are contracted at once.
+inline constexpr double kMostSubtreeBytes = 64 << 20;
+inline constexpr double kAllSubtreesBytes = 640 << 20;
+
+/// Rounds leave at least this fraction of a graph that fills in and has no small separators.
+inline constexpr double kLeastCoreFraction = 1.0 / 3;
 
 }  // namespace apsp

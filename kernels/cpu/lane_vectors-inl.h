@@ -77,6 +77,48 @@ struct LaneVectors {
                          std::conditional_t<std::is_integral_v<T>, Added, hwy::MakeSigned<T>>>;
 };
 
+/// kVectors registers that hold part of a line or row, as keys.
+template <class T, std::size_t kVectors>
+class LanePart {
+  using V = LaneVectors<T>;
+
+ public:
+  static constexpr std::size_t kLanes = kVectors * V::kLanes;
+
+  HWY_INLINE void clear() {
+#pragma GCC unroll 8
+    for (auto& key : keys_) key = V::key(V::broadcast(kNoPath<T>));
+  }
+  HWY_INLINE void load(const T* from) {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kVectors; ++i) keys_[i] = V::key(V::load(from + i * V::kLanes));
+  }
+  HWY_INLINE void relax(const T* from, T weight) {
+    const auto weights = V::key(V::broadcast(weight));
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kVectors; ++i) {
+      keys_[i] = V::relax(keys_[i], weights, V::load(from + i * V::kLanes));
+    }
+  }
+  HWY_INLINE void store(T* to) const {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kVectors; ++i) V::store(V::key(keys_[i]), to + i * V::kLanes);
+  }
+  HWY_INLINE bool differs(const T* from) const {
+    const typename V::Tag tag;
+    auto bits = hn::Zero(tag);
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kVectors; ++i) {
+      bits = hn::Or(bits, hn::Xor(V::key(keys_[i]), V::load(from + i * V::kLanes)));
+    }
+    const hn::RebindToUnsigned<typename V::Tag> words;
+    return !hn::AllTrue(words, hn::Eq(hn::BitCast(words, bits), hn::Zero(words)));
+  }
+
+ private:
+  typename V::Vector keys_[kVectors];
+};
+
 }  // namespace apsp::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -13,50 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace apsp::cpu::HWY_NAMESPACE {
 
-/// kVectors registers that hold part of a line, as keys.
-template <class T, std::size_t kVectors>
-class Part {
-  using V = LaneVectors<T>;
-
- public:
-  static constexpr std::size_t kLanes = kVectors * V::kLanes;
-
-  HWY_INLINE void clear() {
-#pragma GCC unroll 8
-    for (auto& key : keys_) key = V::key(V::broadcast(kNoPath<T>));
-  }
-  HWY_INLINE void load(const T* from) {
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < kVectors; ++i) keys_[i] = V::key(V::load(from + i * V::kLanes));
-  }
-  HWY_INLINE void relax(const T* from, T weight) {
-    const auto weights = V::key(V::broadcast(weight));
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < kVectors; ++i) {
-      keys_[i] = V::relax(keys_[i], weights, V::load(from + i * V::kLanes));
-    }
-  }
-  HWY_INLINE void store(T* to) const {
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < kVectors; ++i) V::store(V::key(keys_[i]), to + i * V::kLanes);
-  }
-  HWY_INLINE bool differs(const T* from) const {
-    const typename V::Tag tag;
-    auto bits = hn::Zero(tag);
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < kVectors; ++i) {
-      bits = hn::Or(bits, hn::Xor(V::key(keys_[i]), V::load(from + i * V::kLanes)));
-    }
-    const hn::RebindToUnsigned<typename V::Tag> words;
-    return !hn::AllTrue(words, hn::Eq(hn::BitCast(words, bits), hn::Zero(words)));
-  }
-
- private:
-  typename V::Vector keys_[kVectors];
-};
-
 template <class T>
-using LinePart = Part<T, 8>;
+using LinePart = LanePart<T, 8>;
 
 template <class T>
 void push(const T* from, std::span<const Shortcut<T>> shortcuts, T* lines) {
@@ -87,11 +45,11 @@ bool pull(T* line, std::span<const Shortcut<T>> shortcuts, const T* lines) {
   return changed;
 }
 
-/// The lines of core vertices [v, v + kRows), which share each load of a seed.
+/// The lines of core nodes [v, v + kRows), which share each load of a seed.
 template <std::size_t kRows, class T>
 HWY_INLINE void cross_rows(View<const T> core, std::span<const std::uint32_t> entries,
                            const T* seeds, std::size_t v, T* lines) {
-  using Piece = Part<T, HWY_MAX_BYTES == 64 && HWY_TARGET <= HWY_AVX3 ? 4 : 2>;
+  using Piece = LanePart<T, HWY_MAX_BYTES == 64 && HWY_TARGET <= HWY_AVX3 ? 4 : 2>;
   for (std::size_t lane = 0; lane < kLineLanes<T>; lane += Piece::kLanes) {
     Piece pieces[kRows];
 #pragma GCC unroll 8

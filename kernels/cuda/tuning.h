@@ -48,6 +48,9 @@ inline constexpr std::size_t kRelaxationsPerBeat = std::size_t{1} << 35;
 inline constexpr int kSweepThreads = 128;
 inline constexpr int kShortcutsAtOnce = 4;
 
+/// The most threads that divide a node's up shortcuts, as the top levels have too few nodes.
+inline constexpr int kMostClimbers = 8;
+
 /// The searches' blocks, the nodes that a warp looks up at once, and the tails that it has on their
 /// way from memory at once. A node with more arcs than a warp should take gets a block.
 inline constexpr int kPullWarps = 8;

@@ -85,10 +85,12 @@ Options OnEveryBackEnd::on_back_end(Options options) {
 }
 
 Solver OnEveryBackEnd::solver(const Graph& graph, const Options& options) {
-  const PlanRequest asked{
-      .device = GetParam().device,
-      .method = GetParam().method,
-      .overrides = {.cell_lines = 9, .panel_lanes = 128, .searches = GetParam().searches}};
+  const PlanRequest asked{.device = GetParam().device,
+                          .method = GetParam().method,
+                          .overrides = {.cell_lines = 9,
+                                        .panel_lanes = 128,
+                                        .searches = GetParam().searches,
+                                        .relaxed_core = GetParam().relaxed_core}};
   return make_solver(graph, options, asked);
 }
 
@@ -140,10 +142,14 @@ INSTANTIATE_TEST_SUITE_P(
                     BackEnd{Device::kCpu, Method::kSearch, Searches::kSingly},
                     BackEnd{Device::kCpu, Method::kSearch, Searches::kInPanels},
                     BackEnd{Device::kCuda, Method::kDense}, BackEnd{Device::kCuda, Method::kSparse},
-                    BackEnd{Device::kCuda, Method::kSearch}, BackEnd{Device::kAuto, Method::kAuto}),
+                    BackEnd{Device::kCuda, Method::kSearch},
+                    BackEnd{Device::kCpu, Method::kSparse, Searches::kAny, true},
+                    BackEnd{Device::kCuda, Method::kSparse, Searches::kAny, true},
+                    BackEnd{Device::kAuto, Method::kAuto}),
     [](const testing::TestParamInfo<BackEnd>& test) {
       return std::string(name(test.param.device)) + "_" + std::string(name(test.param.method)) +
-             (test.param.searches == Searches::kInPanels ? "_in_panels" : "");
+             (test.param.searches == Searches::kInPanels ? "_in_panels" : "") +
+             (test.param.relaxed_core ? "_relaxed" : "");
     });
 
 }  // namespace apsp::test

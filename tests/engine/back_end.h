@@ -13,6 +13,7 @@ struct BackEnd {
   Device device;
   Method method;
   Searches searches = Searches::kAny;  ///< Of solver(). solve() leaves that to the planner.
+  bool relaxed_core = false;           ///< Likewise.
 };
 
 /// What Boost.Graph says of the rows and columns that `options` choose, after its cutoff.

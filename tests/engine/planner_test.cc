@@ -57,6 +57,23 @@ TEST(Planner, GivesUpAContractionThatFillsIn) {
                            Contains(HasSubstr("chose search on cpu"))));
 }
 
+TEST(Planner, RelaxesACoreThatIsTooLargeToClose) {
+  const auto relaxes = [](const Graph& graph) {
+    bool closed = false;
+    const auto note = [&](std::string_view stage, double) {
+      closed |= stage == "closing the core";
+    };
+    Solver(graph, {.device = Device::kCpu,
+                   .method = Method::kSparse,
+                   .from = {{0, 1, 2}},
+                   .control = {.progress = note}})
+        .summary();
+    return !closed;
+  };
+  EXPECT_TRUE(relaxes(weighted(Shape::kRandom, 20'000)));
+  EXPECT_FALSE(relaxes(weighted(Shape::kComplete, 300)));
+}
+
 TEST(Planner, RefusesAMatrixThatCannotFitWithTheNumbers) {
   const Graph graph = Graph::from_edges(1'000'000, {});
   EXPECT_THAT([&] { solve(graph); },

@@ -1,9 +1,11 @@
-// The sparse method on the GPU. A panel has a line for each position of the hierarchy, and after
-// those one for each core vertex that its sources climb to.
+// The sparse method on the GPU. A panel has a line for each position of the hierarchy, and if
+// the core is closed, after those one for each core node that its sources climb to.
 #include <algorithm>
 
 #include "engine/method/gpu/panel_runner.h"
 #include "engine/runtime/monitor.h"
+#include "engine/search/gpu/relaxation.h"
+#include "engine/sparse/gpu/descent.h"
 #include "engine/sparse/gpu/upward_levels.h"
 #include "engine/sparse/runners.h"
 #include "engine/sparse/tiled_core.h"
@@ -16,56 +18,51 @@ namespace apsp::gpu {
 namespace {
 
 template <class T>
-Footprint footprint(const Hierarchy<T>& hierarchy, bool tiled) {
+Footprint footprint(const Hierarchy<T>& hierarchy, const Crossing& crossing) {
   const std::size_t core = hierarchy.core.size();
   // The upward levels may hold every position and up shortcut, and its arrays grow with some slack.
-  constexpr std::size_t kPerPosition = 2 * sizeof(cuda::UpwardNode) + sizeof(cuda::Run) +
-                                       sizeof(std::size_t) + 3 * sizeof(Vertex) + 3;
-  const std::size_t shortcuts = hierarchy.down.all.size() + 2 * hierarchy.up.all.size();
+  constexpr std::size_t kPerPosition = 2 * sizeof(cuda::UpwardNode) + 3 * sizeof(Vertex) + 3;
+  const double sweeping =
+      real(hierarchy.size() * kPerPosition + 2 * hierarchy.up.all.size() * sizeof(Shortcut<T>)) +
+      PackedDescent<T>::bytes(hierarchy);
+  if (crossing.relaxed) {
+    return {
+        .lines = hierarchy.size(),
+        .fixed_bytes = sweeping + Relaxation<T>::fixed_bytes(core, hierarchy.core.weights.size()),
+        .lane_bytes = Relaxation<T>::lane_bytes(core)};
+  }
   const std::size_t onward = core * cuda::fast_pitch(cuda::kPackedDepth, sizeof(T)) * sizeof(T);
   const std::size_t scratch = cuda::min_plus_scratch_bytes(core, 1, core, sizeof(T));
   // Of a tiled core, the device holds only the rows that are being crossed.
   const std::size_t fetched =
-      tiled ? cuda::kPackedDepth * cuda::fast_pitch(core, sizeof(T)) * sizeof(T) : 0;
-  return {.matrix = tiled ? 0 : core,
+      crossing.tiling ? cuda::kPackedDepth * cuda::fast_pitch(core, sizeof(T)) * sizeof(T) : 0;
+  return {.matrix = crossing.tiling ? 0 : core,
           .lines = hierarchy.size() + core,
-          .fixed_bytes =
-              static_cast<double>(hierarchy.size() * kPerPosition +
-                                  shortcuts * sizeof(Shortcut<T>) + onward + scratch + fetched),
+          .fixed_bytes = sweeping + real(onward + scratch + fetched),
           .lane_bytes = cuda::kPackedDepth * sizeof(T)};
-}
-
-/// See cuda::SweepCount. Only the cells' lines can go unwritten.
-template <class T>
-std::vector<std::uint8_t> line_roles(const Hierarchy<T>& hierarchy, const LineOrder& order,
-                                     std::size_t columns) {
-  std::vector<std::uint8_t> roles(hierarchy.size());
-  for (Vertex line = 0; line < hierarchy.size(); ++line) {
-    roles[line] = order.node_at[line] < columns ? cuda::kCounted : 0;
-    for (const Shortcut<T>& shortcut : hierarchy.down[line]) roles[shortcut.other] |= cuda::kReread;
-  }
-  return roles;
 }
 
 template <class T>
 class Sparse final : public PanelRunner<T> {
  public:
   Sparse(const Problem& problem, SharedHierarchy<T> hierarchy, std::size_t panel_lanes,
-         const MaybeTiling& tiling)
-      : PanelRunner<T>(problem, footprint(*hierarchy, tiling.has_value()), panel_lanes,
-                       "closing the core"),
+         const Crossing& crossing)
+      : PanelRunner<T>(problem, footprint(*hierarchy, crossing), panel_lanes, "closing the core"),
         owner_(std::move(hierarchy)),
         hierarchy_(*owner_),
         order_(problem, hierarchy_.node_at),
-        tiling_(tiling) {}
+        crossing_(crossing) {}
 
   Reduction run_and_show(const Pass& pass, const typename PanelRunner<T>::Visit& visit) override {
-    if (tiling_ && !tiled_core_) tiled_core_.emplace(this->problem(), *tiling_, hierarchy_.core);
+    if (crossing_.tiling && !tiled_core_)
+      tiled_core_.emplace(this->problem(), *crossing_.tiling, hierarchy_.core);
+    halved_ = takes_half(this->problem(), pass);
     return PanelRunner<T>::run_and_show(pass, visit);
   }
 
   double reserved_bytes() const override {
-    return PanelRunner<T>::reserved_bytes() + (tiling_ && !tiled_core_ ? tiling_->host_bytes : 0);
+    return PanelRunner<T>::reserved_bytes() +
+           (crossing_.tiling && !tiled_core_ ? crossing_.tiling->host_bytes : 0);
   }
 
   Timings timings() const override {
@@ -80,18 +77,15 @@ class Sparse final : public PanelRunner<T> {
   }
 
   const std::uint32_t* upload(const cuda::Stream& stream) override {
-    // Each position of the trunk is a run, and so is each cell.
-    std::vector<cuda::Run> runs;
-    for (Vertex v = hierarchy_.core.size(); v < hierarchy_.trunk_end(); ++v)
-      runs.push_back({v, v + 1});
-    for (std::size_t c = 1; c < hierarchy_.cells.size(); ++c) {
-      runs.push_back(
-          {static_cast<Vertex>(hierarchy_.cells[c - 1]), static_cast<Vertex>(hierarchy_.cells[c])});
+    std::vector<std::uint8_t> counted(hierarchy_.size());
+    for (Vertex line = 0; line < counted.size(); ++line)
+      counted[line] = order_.node_at[line] < this->problem().columns();
+    counted_.assign(counted, stream);
+    down_.upload(hierarchy_, counted, this->problem().control, stream);
+    if (crossing_.relaxed) {
+      relaxation_.emplace(*relaxation_graph(this->problem(), hierarchy_), this->problem().control,
+                          stream);
     }
-    runs_.assign(runs, stream);
-    roles_.assign(line_roles(hierarchy_, order_, this->problem().columns()), stream);
-    first_down_.assign(hierarchy_.down.first, stream);
-    down_.assign(hierarchy_.down.all, stream);
     return position_of_.assign(order_.position_of, stream);
   }
 
@@ -102,25 +96,35 @@ class Sparse final : public PanelRunner<T> {
   void compute(std::span<const Vertex> sources, View<const T> closed, View<T> lines,
                cuda::Stream& stream) override {
     reach_cells(sources, closed, lines, stream);
-    descend_cells(lines, {}, stream);
+    descend_cells(hierarchy_.cells.size() - 1, lines, {}, stream);
   }
 
   void count(std::span<const Vertex> sources, View<const T> closed, View<T> lines,
              const cuda::Panel<T>& panel, Tally<Wide<T>>* tallies, cuda::Stream& stream) override {
     reach_cells(sources, closed, lines, stream);
-    const cuda::SweepCount<T> counting{roles_.data(), panel.sources, panel.columns, tallies};
+    const cuda::SweepCount<T> counting{counted_.data(), halved_ ? positions_.data() : nullptr,
+                                       panel.sources, panel.columns, tallies};
     cuda::start_count(lines.block(0, 0, hierarchy_.trunk_end(), lines.columns), counting, stream);
-    descend_cells(lines, counting, stream);
+    descend_cells(
+        halved_ ? hierarchy_.cells_up_to(ascent_.seeds().back()) : hierarchy_.cells.size() - 1,
+        lines, counting, stream);
   }
 
   /// Finishes the lines of the core and the trunk.
   void reach_cells(std::span<const Vertex> sources, View<const T> closed, View<T> lines,
                    cuda::Stream& stream) {
+    const View<T> core_lines = lines.block(0, 0, hierarchy_.core.size(), lines.columns);
+    cuda::fill_no_path(core_lines, stream);
     climb(sources, lines, stream);
-    cross(closed, lines, stream);
+    if (relaxation_) {
+      relaxation_->run(core_lines, stream);
+    } else {
+      cross(closed, lines, stream);
+    }
     const std::vector<std::size_t>& levels = hierarchy_.levels;
     for (std::size_t level = 0; level + 1 < levels.size(); ++level) {
-      cuda::descend(lines, descent(levels[level], levels[level + 1] - levels[level]), {}, stream);
+      cuda::descend(lines, down_.runs(levels[level], levels[level + 1], seeded_.data()), {},
+                    stream);
     }
   }
 
@@ -129,7 +133,8 @@ class Sparse final : public PanelRunner<T> {
     positions.reserve(sources.size());
     for (const Vertex source : sources) positions.push_back(order_.position_of[source]);
     ascent_.climb(hierarchy_, positions);
-    const UpwardLevels<T> upward(ascent_, hierarchy_.size());
+    const UpwardLevels<T> upward(ascent_,
+                                 relaxation_ ? std::nullopt : std::optional(hierarchy_.size()));
     upward_nodes_.assign(upward.nodes, stream);
     up_.assign(upward.shortcuts, stream);
     positions_.assign(positions, stream);
@@ -138,8 +143,8 @@ class Sparse final : public PanelRunner<T> {
     for (std::size_t level = 0; level + 1 < upward.levels.size(); ++level) {
       const std::size_t first = upward.levels[level];
       cuda::climb<T>(lines,
-                     {upward_nodes_.data() + first, upward.levels[level + 1] - first, up_.data(),
-                      positions_.data(), seeded_.data()},
+                     {upward_nodes_.data() + first, upward.levels[level + 1] - first,
+                      upward.most_shortcuts(level), up_.data(), positions_.data(), seeded_.data()},
                      stream);
     }
   }
@@ -151,7 +156,6 @@ class Sparse final : public PanelRunner<T> {
     const View<T> core_lines = lines.block(0, 0, core, lines.columns);
     const std::size_t entries = ascent_.entries().size();
     const View<T> all_onward = onward_.as_matrix(core, std::min(core, cuda::kPackedDepth));
-    cuda::fill_no_path(core_lines, stream);
     // A large core takes seconds to cross.
     const Heartbeat stop_check = [this](double) { check_stop(this->problem().control); };
     cuda::Pacer pacer(stream, stop_check);
@@ -169,19 +173,10 @@ class Sparse final : public PanelRunner<T> {
     }
   }
 
-  void descend_cells(View<T> lines, const cuda::SweepCount<T>& counting,
+  void descend_cells(std::size_t count, View<T> lines, const cuda::SweepCount<T>& counting,
                      const cuda::Stream& stream) const {
-    cuda::descend(lines, descent(hierarchy_.trunk_end(), hierarchy_.cells.size() - 1), counting,
-                  stream);
-  }
-
-  /// `count` runs, the first of which starts at `position`.
-  cuda::Descent<T> descent(std::size_t position, std::size_t count) const {
-    return {.runs = runs_.data() + (position - hierarchy_.core.size()),
-            .count = count,
-            .first = first_down_.data(),
-            .shortcuts = down_.data(),
-            .seeded = seeded_.data()};
+    const std::size_t first = hierarchy_.levels.back();
+    cuda::descend(lines, down_.runs(first, first + count, seeded_.data()), counting, stream);
   }
 
   void gather_from_tiles(View<T> onward, std::span<const Vertex> entries,
@@ -196,15 +191,15 @@ class Sparse final : public PanelRunner<T> {
   SharedHierarchy<T> owner_;
   const Hierarchy<T>& hierarchy_;
   LineOrder order_;
-  MaybeTiling tiling_;
+  Crossing crossing_;
   std::optional<tiles::Core<T>> tiled_core_;
+  std::optional<Relaxation<T>> relaxation_;
   Ascent<T> ascent_;
+  bool halved_ = false;  ///< Of the current pass.
 
   cuda::Array<Vertex> position_of_;
-  cuda::Array<cuda::Run> runs_;
-  cuda::Array<std::uint8_t> roles_;
-  cuda::Array<std::size_t> first_down_;
-  cuda::Array<Shortcut<T>> down_;
+  cuda::Array<std::uint8_t> counted_;
+  PackedDescent<T> down_;
 
   // Of the current panel.
   cuda::Array<Vertex> positions_;
@@ -220,22 +215,27 @@ class Sparse final : public PanelRunner<T> {
 
 template <class T>
 Needs sparse_needs(const Problem& problem, const Hierarchy<T>& hierarchy,
-                   const MaybeTiling& tiling) {
-  Needs needs = PanelRunner<T>::needs(problem, footprint(hierarchy, tiling.has_value()));
-  if (tiling) needs.host_bytes += tiling->kept_bytes;
+                   const Crossing& crossing) {
+  Needs needs = PanelRunner<T>::needs(problem, footprint(hierarchy, crossing));
+  needs.host_bytes += PackedDescent<T>::bytes(hierarchy);
+  if (crossing.tiling) needs.host_bytes += crossing.tiling->kept_bytes;
+  if (crossing.relaxed) {
+    needs.host_bytes +=
+        RelaxationGraph<T>::bytes(hierarchy.core.size(), hierarchy.core.weights.size());
+  }
   return needs;
 }
 
 template <class T>
 std::unique_ptr<Runner> sparse_runner(const Problem& problem, SharedHierarchy<T> hierarchy,
-                                      std::size_t panel_lanes, const MaybeTiling& tiling) {
-  return std::make_unique<Sparse<T>>(problem, std::move(hierarchy), panel_lanes, tiling);
+                                      std::size_t panel_lanes, const Crossing& crossing) {
+  return std::make_unique<Sparse<T>>(problem, std::move(hierarchy), panel_lanes, crossing);
 }
 
 #define APSP_INSTANTIATE(T)                                                                       \
-  template Needs sparse_needs(const Problem&, const Hierarchy<T>&, const MaybeTiling&);           \
+  template Needs sparse_needs(const Problem&, const Hierarchy<T>&, const Crossing&);              \
   template std::unique_ptr<Runner> sparse_runner(const Problem&, SharedHierarchy<T>, std::size_t, \
-                                                 const MaybeTiling&);
+                                                 const Crossing&);
 APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp::gpu

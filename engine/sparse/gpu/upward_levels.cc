@@ -6,7 +6,8 @@
 namespace apsp::gpu {
 
 template <class T>
-UpwardLevels<T>::UpwardLevels(const Ascent<T>& ascent, std::size_t first_entry_line) {
+UpwardLevels<T>::UpwardLevels(const Ascent<T>& ascent,
+                              std::optional<std::size_t> first_entry_line) {
   const std::span<const Vertex> seeds = ascent.seeds();
   // Shortcuts lead to earlier seeds, so a seed's level is known when its turn comes.
   std::vector<Vertex> level_of(seeds.size(), 0);
@@ -30,11 +31,20 @@ UpwardLevels<T>::UpwardLevels(const Ascent<T>& ascent, std::size_t first_entry_l
     }
   });
   for (const Vertex seed : by_level.all) {
-    const std::size_t line = seed < ascent.entries().size() ? first_entry_line + seed : seeds[seed];
+    const std::size_t line =
+        first_entry_line && seed < ascent.entries().size() ? *first_entry_line + seed : seeds[seed];
     nodes.push_back({seeds[seed], static_cast<std::uint32_t>(line), pulled.first[nodes.size()]});
   }
   nodes.push_back({0, 0, pulled.first.back()});
   shortcuts = std::move(pulled.all);
+}
+
+template <class T>
+std::size_t UpwardLevels<T>::most_shortcuts(std::size_t level) const {
+  std::size_t most = 0;
+  for (std::size_t i = levels[level]; i < levels[level + 1]; ++i)
+    most = std::max(most, nodes[i + 1].first_shortcut - nodes[i].first_shortcut);
+  return most;
 }
 
 #define APSP_INSTANTIATE(T) template struct UpwardLevels<T>;

@@ -1,0 +1,204 @@
+// Separators, and the contraction of meshes in dense fronts.
+#include "engine/sparse/contraction.h"
+
+#include <bit>
+
+#include "back_end.h"
+#include "engine/sparse/separator.h"
+#include "engine/table/rows.h"
+
+namespace apsp::test {
+namespace {
+
+/// Adds a box of vertices, each linked to those at a few steps, with one edge in twenty missing.
+void add_box(Sample& sample, std::array<Vertex, 3> sides, int diagonals, Random& random) {
+  const auto [width, height, depth] = sides;
+  const auto first = static_cast<Vertex>(sample.vertices);
+  sample.vertices += std::size_t{width} * height * depth;
+  const auto link = [&](Vertex tail, Vertex head) {
+    if (draw(random, 0, 19) == 0) return;
+    sample.edges.tails.push_back(first + tail);
+    sample.edges.heads.push_back(first + head);
+  };
+  for (Vertex v = 0; first + v < sample.vertices; ++v) {
+    const bool has_right = v % width + 1 < width;
+    const bool has_below = v / width % height + 1 < height;
+    for (const auto& [exists, step] :
+         {std::pair(has_right, 1U), std::pair(has_below, width),
+          std::pair(diagonals > 0 && has_right && has_below, width + 1),
+          std::pair(diagonals > 1 && v % width > 0 && has_below, width - 1),
+          std::pair(v / (width * height) + 1 < depth, width * height)}) {
+      if (exists) link(v, v + step);
+      if (exists && sample.traits.directed) link(v + step, v);
+    }
+  }
+}
+
+/// A sheet, a block and a few lone vertices.
+Sample meshes(bool directed, Random& random) {
+  Sample sample{.vertices = 3, .traits = {.directed = directed}};
+  add_box(sample, {19, 15, 1}, 2, random);
+  add_box(sample, {6, 5, 5}, 1, random);
+  return sample;
+}
+
+Options noting_fronts(Options options, bool& used) {
+  options.control.progress = [&](std::string_view stage, double) {
+    used |= stage == "contracting fronts";
+  };
+  return options;
+}
+
+TEST_P(OnEveryBackEnd, MeshesInFronts) {
+  if (GetParam().method != Method::kSparse) return;
+  for (const std::int64_t heaviest :
+       {std::int64_t{2}, std::int64_t{100'000}, std::int64_t{1} << 40}) {
+    for (const bool directed : {false, true}) {
+      SCOPED_TRACE(testing::Message() << "seed " << heaviest << ", directed " << directed);
+      Random random(heaviest);
+      Sample sample = meshes(directed, random);
+      weigh(sample, [&] { return draw(random, 0, heaviest); });
+      bool used = false;
+      expect_right(sample, noting_fronts({}, used));
+      EXPECT_TRUE(used);
+    }
+  }
+}
+
+TEST_P(OnEveryBackEnd, MeshesInFrontsWithFloatsOrACutoff) {
+  if (GetParam().method != Method::kSparse) return;
+  Random random(1);
+  Sample sample = meshes(true, random);
+  bool used = false;
+  // The cutoff allows 16-bit lengths, which longer paths then saturate.
+  weigh(sample, [&] { return draw(random, 1, 20'000); });
+  expect_right(sample, noting_fronts({.cutoff = std::int64_t{30'000}}, used));
+  EXPECT_TRUE(std::exchange(used, false));
+  weigh(sample, [&] { return std::sqrt(static_cast<double>(draw(random, 0, 1000))); });
+  expect_right(sample, noting_fronts({}, used), {.relative = 1e-14});
+  expect_right(sample, {.type = ValueType::kF32}, {.relative = 1e-5});
+  EXPECT_TRUE(used);
+}
+
+class MeshContraction : public testing::Test {
+ protected:
+  using Lengths = Contraction<std::int32_t>;
+
+  MeshContraction() {
+    Random random(2);
+    add_box(sample_, {50, 50, 1}, 1, random);
+    weigh(sample_, [&] { return draw(random, 1, 1000); });
+    const Graph graph = sample_.graph();
+    ArcReader<std::int64_t> read(graph);
+    for (Vertex tail = 0; tail < graph.vertices(); ++tail, arcs_.end_node()) {
+      const Arcs<std::int64_t> out = read(tail);
+      for (std::size_t a = 0; a < out.size(); ++a)
+        arcs_.add(out.heads[a], static_cast<std::int32_t>(out.weights[a]));
+    }
+  }
+
+  Lengths contracted(int threads, double steps = 1e12, double bytes = 1e9) const {
+    return contract(arcs_, {[](std::size_t) { return 100; }, steps, bytes, 1, 4},
+                    {.threads = threads});
+  }
+
+  /// Climbs, crosses the core and descends, by Boost.Graph on a graph with two copies of each node.
+  void expect_same_distances(const Lengths& contraction) const {
+    const auto n = static_cast<Vertex>(contraction.size());
+    Sample layers{2 * std::size_t{n}};
+    auto& weights = layers.edges.weights.emplace<std::vector<std::int64_t>>();
+    const auto link = [&](Vertex tail, Vertex head, std::int32_t weight) {
+      if (weight == kNoPath<std::int32_t>) return;
+      layers.edges.tails.push_back(tail);
+      layers.edges.heads.push_back(head);
+      weights.push_back(weight);
+    };
+    for (Vertex rank = 0; rank < n; ++rank) {
+      const Vertex node = contraction.node(rank);
+      link(node, n + node, 0);
+      for (const auto [other, out, in] : contraction.neighbours[rank]) {
+        ASSERT_GT(other + 1, std::min<std::size_t>(rank + 1, contraction.order.size()));
+        link(node, contraction.node(other), out);
+        link(n + contraction.node(other), n + node, in);
+      }
+    }
+    const Oracle found(layers);
+    const Oracle expected(sample_);
+    for (Vertex source = 0; source < n; source += 311) {
+      const std::vector<Exact> row = found.row(source);
+      EXPECT_EQ(std::vector(row.begin() + n, row.end()), expected.row(source)) << source;
+    }
+  }
+
+ private:
+  Sample sample_;
+  Digraph<std::int32_t> arcs_;
+};
+
+TEST_F(MeshContraction, IsSmallAndTheSameOnAnyThreads) {
+  const Lengths one = contracted(1);
+  expect_same_distances(one);
+  EXPECT_TRUE(one.complete);
+  EXPECT_EQ(one.unseparated, 0U);
+  EXPECT_LT(one.core.size(), 250U);
+  EXPECT_LT(one.neighbours.first[one.order.size()], 14 * one.size());  // over 20 without pruning
+  const Lengths five = contracted(5);
+  EXPECT_EQ(one.order, five.order);
+  EXPECT_TRUE(std::ranges::equal(one.neighbours.all, five.neighbours.all, [](auto a, auto b) {
+    return a.other == b.other && a.out == b.out && a.in == b.in;
+  }));
+}
+
+TEST_F(MeshContraction, LeavesALargerCoreWhenShortOfTimeOrMemory) {
+  const Lengths whole = contracted(2);
+  for (const Lengths& part : {contracted(2, whole.steps * 0.7), contracted(2, whole.steps / 20),
+                              contracted(2, 1e12, 1e6), contracted(2, 1e12, 4e5)}) {
+    EXPECT_FALSE(part.complete);
+    expect_same_distances(part);
+  }
+}
+
+/// Whether the nodes in the mask `removed` cut all paths from the first third to the last.
+bool separates(const Lists<Vertex>& graph, unsigned removed) {
+  const auto stays = [&](Vertex node) { return (removed >> node & 1) == 0; };
+  std::vector<Vertex> queue = first_rows(graph.size() / 3);
+  unsigned seen = 0;
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    const Vertex node = queue[next];
+    if (!stays(node) || (std::exchange(seen, seen | 1U << node) >> node & 1) != 0) continue;
+    if (node >= graph.size() - graph.size() / 3) return false;
+    queue.insert(queue.end(), graph[node].begin(), graph[node].end());
+  }
+  return true;
+}
+
+TEST(Separator, IsAsSmallAsBruteForceFinds) {
+  constexpr Vertex kNodes = 14;
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    Random random(seed);
+    std::vector<std::pair<Vertex, Vertex>> edges;
+    for (Vertex node = 1; node < kNodes; ++node) {
+      for (auto count = draw(random, 1, 3); count > 0; --count)
+        edges.emplace_back(node, draw(random, std::max<Vertex>(node, 6) - 6, node - 1));
+    }
+    const auto graph = counting_sort<Vertex>(kNodes, [&](auto emit) {
+      for (const auto& [a, b] : edges) {
+        emit(a, b);
+        emit(b, a);
+      }
+    });
+    std::size_t steps = 0;
+    unsigned found = 0;
+    const auto separator = find_separator(graph, kNodes / 3, kNodes, steps, {});
+    for (const Vertex node : separator.value_or(std::vector<Vertex>())) found |= 1U << node;
+    ASSERT_TRUE(separates(graph, found)) << "seed " << seed;
+    for (unsigned other = 0; other < 1U << kNodes; ++other) {
+      ASSERT_FALSE(std::popcount(other) < std::popcount(found) && separates(graph, other))
+          << "seed " << seed;
+    }
+    EXPECT_FALSE(find_separator(graph, kNodes / 3, std::popcount(found) - 1, steps, {}));
+  }
+}
+
+}  // namespace
+}  // namespace apsp::test
