@@ -13,11 +13,11 @@ struct Pass {
   Folds folds;
   const DenseMatrix* out;  ///< If given, its row i receives rows[i], in its own type.
   Heartbeat heartbeat;     ///< Never empty. For the calling thread alone.
-  /// `out` is in the GPU's memory, and no figures are returned. See Runner::writes_on_device().
-  bool out_on_device = false;
   /// It has all of the problem's rows and wants only their summary, so a pair may be counted in any
   /// row's figures.
   bool only_totals = false;
+  /// `out` is in the GPU's memory, and no figures are returned. See Runner::writes_on_device().
+  bool out_on_device = false;
 };
 
 /// A runner does its heavy work, and takes its memory, on the first pass. One that has thrown may

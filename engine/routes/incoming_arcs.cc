@@ -66,7 +66,8 @@ IncomingArcs<W>::IncomingArcs(const Graph& graph, bool listed, const Control& co
   });
 
   // Waking threads would take longer than all of this does for a road network.
-  const std::size_t grain = arcs_.all.size() > kLightest * n ? kHeadsPerTask : kStepsBetweenStopChecks;
+  const std::size_t grain =
+      arcs_.all.size() > kLightest * n ? kHeadsPerTask : kStepsBetweenStopChecks;
   for_each_in_parallel(n, grain, control, [&](std::size_t head) {
     const std::span<Arc> own(arcs_.all.data() + arcs_.first[head], arcs_[head].size());
     if (own.size() < kLightest) {

@@ -118,7 +118,8 @@ class Contractor {
       const std::size_t max_degree = limits.degree(result_.core.size());
       const std::size_t cheap_degree =
           3 * result_.core.size() >= marks_.size() ? kCheapDegree : kCheapRoadDegree;
-      const bool is_dear = sort_by_degree(max_degree, cheap_degree) < enough() && result_.core.size() >= kLeastDissected;
+      const bool is_dear = sort_by_degree(max_degree, cheap_degree) < enough() &&
+                           result_.core.size() >= kLeastDissected;
       if (only_cheap && is_dear && max_degree > cheap_degree) return true;
       const auto [work, growth] = pick(limits.bytes - bytes_);
       result_.complete = picked_.empty() && !cramped_;
@@ -273,7 +274,8 @@ class Contractor {
     for_each(first_rows(subtrees_.size()), work, [&](Vertex s, Worker&) {
       ContractedSubtree<T>& subtree = subtrees_[s];
       for (Vertex& node : subtree.nodes) node = nodes[node];
-      for (Neighbour<T>& neighbour : subtree.neighbours.all) neighbour.other = nodes[neighbour.other];
+      for (Neighbour<T>& neighbour : subtree.neighbours.all)
+        neighbour.other = nodes[neighbour.other];
       for (std::size_t i = subtree.boundary; i < subtree.nodes.size(); ++i) {
         marks_[subtree.nodes[i]] = Mark::kContracted;
         lists_[subtree.nodes[i]].clear();
@@ -281,7 +283,8 @@ class Contractor {
       }
     });
     for (const ContractedSubtree<T>& subtree : subtrees_) {
-      result_.order.insert(result_.order.end(), subtree.nodes.rbegin(), subtree.nodes.rend() - subtree.boundary);
+      result_.order.insert(result_.order.end(), subtree.nodes.rbegin(),
+                           subtree.nodes.rend() - subtree.boundary);
       for (std::size_t i = 0; i < subtree.boundary; ++i) {
         for (const auto [other, out, in] : subtree.neighbours[i]) {
           lists_[subtree.nodes[i]].push_back({other, out, in});
@@ -337,7 +340,7 @@ class Contractor {
   std::vector<List> lists_;
   std::vector<ContractedSubtree<T>> subtrees_;
   std::vector<std::span<const Neighbour<T>>> in_fronts_;  ///< In place of their nodes' lists.
-  Contraction<T> result_;  // `core` is what is left so far
+  Contraction<T> result_;                                 // `core` is what is left so far
   std::vector<std::vector<Vertex>> by_degree_;
   std::vector<Vertex> picked_;
   std::vector<Vertex> touched_;

@@ -75,7 +75,8 @@ Cut cut_of(Piece piece, const Control& control) {
   // A cube has separators of n^(2/3) nodes. Cutting a graph with far larger ones saves little.
   const auto most = static_cast<std::size_t>(3 * std::pow(piece.nodes.size(), 2.0 / 3));
   const auto size = static_cast<double>(piece.nodes.size());
-  const auto ends = static_cast<std::size_t>(std::max(size / 3, (size - kWidestBand * std::sqrt(size)) / 2));
+  const auto ends =
+      static_cast<std::size_t>(std::max(size / 3, (size - kWidestBand * std::sqrt(size)) / 2));
   const auto separator = piece.nodes.size() > kLeafNodes
                              ? find_separator(piece.graph, ends, most, cut.steps, control)
                              : std::nullopt;

@@ -43,21 +43,25 @@ Lists<Vertex> links_up(const Contraction<T>& contraction, int threads) {
   using Link = std::pair<Vertex, Vertex>;
   const std::size_t count = contraction.order.size();
   std::vector<std::vector<Link>> parts(ceil_div(count, kRanksPerTask));
-  cpu::parallel_ranges(count, kRanksPerTask, threads, [&](std::size_t first, std::size_t last, int) {
-    std::vector<Link> known(kKnownLinks);
-    std::vector<Link> links;
-    for (auto r = static_cast<Vertex>(first); r < last; ++r) {
-      Vertex next = kNoVertex;
-      for (const auto& neighbour : contraction.neighbours[r]) next = std::min(next, neighbour.other);
-      if (next >= count) continue;
-      for (const auto& above : contraction.neighbours[next]) known[above.other % kKnownLinks] = {next, above.other};
-      for (const auto& neighbour : contraction.neighbours[r]) {
-        if (neighbour.other < count && known[neighbour.other % kKnownLinks] != Link(next, neighbour.other))
-          links.emplace_back(r, neighbour.other);
-      }
-    }
-    parts[first / kRanksPerTask] = std::move(links);
-  });
+  cpu::parallel_ranges(
+      count, kRanksPerTask, threads, [&](std::size_t first, std::size_t last, int) {
+        std::vector<Link> known(kKnownLinks);
+        std::vector<Link> links;
+        for (auto r = static_cast<Vertex>(first); r < last; ++r) {
+          Vertex next = kNoVertex;
+          for (const auto& neighbour : contraction.neighbours[r])
+            next = std::min(next, neighbour.other);
+          if (next >= count) continue;
+          for (const auto& above : contraction.neighbours[next])
+            known[above.other % kKnownLinks] = {next, above.other};
+          for (const auto& neighbour : contraction.neighbours[r]) {
+            if (neighbour.other < count &&
+                known[neighbour.other % kKnownLinks] != Link(next, neighbour.other))
+              links.emplace_back(r, neighbour.other);
+          }
+        }
+        parts[first / kRanksPerTask] = std::move(links);
+      });
   return counting_sort<Vertex>(count, [&](auto emit) {
     for (const std::vector<Link>& links : parts) {
       for (const auto& [lower, upper] : links) emit(upper, lower);

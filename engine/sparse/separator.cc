@@ -109,8 +109,9 @@ class DisjointPaths {
 
 }  // namespace
 
-std::optional<std::vector<Vertex>> find_separator(const Lists<Vertex>& graph, std::size_t ends, std::size_t most,
-                                                  std::size_t& steps, const Control& control) {
+std::optional<std::vector<Vertex>> find_separator(const Lists<Vertex>& graph, std::size_t ends,
+                                                  std::size_t most, std::size_t& steps,
+                                                  const Control& control) {
   DisjointPaths paths(graph, ends, steps);
   for (std::size_t count = 0; count <= most;) {
     check_stop(control);

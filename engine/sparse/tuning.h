@@ -29,7 +29,8 @@ inline constexpr std::size_t kCheapRoadDegree = 32;
 inline constexpr std::size_t kLeafNodes = 12;
 
 /// A separator is sought in the middle third of a piece, and among at most this many times the root
-/// of its nodes. A wider band costs far more than it finds, and the first cuts are made on one thread.
+/// of its nodes. A wider band costs far more than it finds, and the first cuts are made on one
+/// thread.
 inline constexpr double kWidestBand = 30;
 
 /// Fewer nodes than this are left to the rounds.

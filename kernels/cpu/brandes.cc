@@ -18,7 +18,8 @@ namespace apsp::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// Bit i says whether marks[i] has any of `lanes`, for the first `count` of a run.
-HWY_INLINE std::uint32_t tight_in_run(const RouteLanes* marks, std::size_t count, RouteLanes lanes) {
+HWY_INLINE std::uint32_t tight_in_run(const RouteLanes* marks, std::size_t count,
+                                      RouteLanes lanes) {
   const hn::CappedTag<RouteLanes, RoutePanel::kMarkRun> tag;
   std::uint64_t loose = ~std::uint64_t{0} << std::min(count, RoutePanel::kMarkRun);
 #pragma GCC unroll 4
@@ -71,7 +72,8 @@ class PanelWalk {
       }
     }
     for (std::size_t i = visits_; i-- > 0;) {
-      if (i >= kVisitsAhead) fetch(routes_.out, panel_.tight_out.data(), panel_.visits[i - kVisitsAhead]);
+      if (i >= kVisitsAhead)
+        fetch(routes_.out, panel_.tight_out.data(), panel_.visits[i - kVisitsAhead]);
       const auto [node, lanes] = visit(i);
       if ((lanes & plain) != 0) gather(node, lanes & plain);
     }
@@ -86,8 +88,8 @@ class PanelWalk {
   static constexpr std::size_t kVisitsPerBeat = 1 << 16;
 
   /// A short loop's mispredicted end keeps the processor from reading ahead by itself.
-  static constexpr std::size_t kVisitsAhead = AHEAD;
-  static constexpr int kLinesAhead = LINES;
+  static constexpr std::size_t kVisitsAhead = 4;
+  static constexpr int kLinesAhead = 2;
 
   /// Calls body(p) for each vector of a line.
   template <class Body>
@@ -122,7 +124,8 @@ class PanelWalk {
   }
 
   /// Starts to read the first lines that a visit will need, with no branch on their number.
-  HWY_INLINE void fetch(RouteArcs arcs, const RouteLanes* marks, NodeVisit<RouteLanes> later) const {
+  HWY_INLINE void fetch(RouteArcs arcs, const RouteLanes* marks,
+                        NodeVisit<RouteLanes> later) const {
     const std::size_t first = arcs.first[later.node];
     const std::size_t count = arcs.first[later.node + 1] - first;
     if (count == 0) return;
@@ -132,7 +135,8 @@ class PanelWalk {
     for (int k = 0; k <= kLinesAhead; ++k, bits &= bits - 1) {
       __builtin_prefetch(wanted);
       __builtin_prefetch(wanted + kRouteLanes / 2);
-      wanted = line(arcs.others[first + static_cast<unsigned>(std::countr_zero(bits)) % RoutePanel::kMarkRun]);
+      wanted = line(arcs.others[first + static_cast<unsigned>(std::countr_zero(bits)) %
+                                            RoutePanel::kMarkRun]);
     }
   }
 

@@ -67,8 +67,7 @@ void mark_all(Routes routes, RouteWeights<W> weights, const W* lines, RouteLanes
     }
     if (symmetric) continue;
     for (std::size_t a = routes.in.first[v]; a < routes.in.first[v + 1]; ++a) {
-      in[a] =
-          tight_lanes(weights.slack, other_line(routes.in, a), weights.in[a], own);
+      in[a] = tight_lanes(weights.slack, other_line(routes.in, a), weights.in[a], own);
     }
   }
 }

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <random>
 
-#include "cli/input.h"
 #include "cli/command.h"
+#include "cli/input.h"
 #include "engine/graph/graph_data.h"
 #include "kernels/cpu/parallel.h"
 

@@ -73,8 +73,8 @@ HeatmapPlan::HeatmapPlan(const RowSource& source, const HeatmapOptions& options)
   grid.width = std::min(options.size, table_.columns.size());
   // Each thread also sums the lanes of its panel for each column of pixels.
   constexpr std::size_t kPanelBytes = 4096;
-  const std::size_t bytes =
-      grid.size() * (sizeof(PixelSum) + sizeof(double)) + thread_count(control_) * grid.width * kPanelBytes;
+  const std::size_t bytes = grid.size() * (sizeof(PixelSum) + sizeof(double)) +
+                            thread_count(control_) * grid.width * kPanelBytes;
   require_memory(control_, static_cast<double>(bytes), "a heatmap of this size");
   if (options.order == Order::kCluster) {
     heatmap_.rows = heatmap_.columns = cluster_order(table_.graph, control_);
@@ -91,14 +91,14 @@ Heatmap HeatmapPlan::finish(const Reduction& reduction) && {
   heatmap_.means = DenseMatrix(ValueType::kF64, grid.height, grid.width);
   std::vector<Range> ranges(grid.height);
   for_each_in_parallel(grid.height, rows_per_task(4 * grid.width), control_, [&](std::size_t i) {
-                           // Reductions leave out each vertex's distance to itself.
-                           std::vector<std::uint32_t> zeros(grid.width);
-                           for (const std::uint32_t row : rows[i]) {
-                             const Vertex own = column_of[table_.rows[row]];
-                             if (own != kNoVertex) ++zeros[grid.column_group[own]];
-                           }
-                           ranges[i] = set_means(reduction.pixels.data() + i * grid.width, zeros,
-                                                 scale, heatmap_.means.row<double>(i));
+    // Reductions leave out each vertex's distance to itself.
+    std::vector<std::uint32_t> zeros(grid.width);
+    for (const std::uint32_t row : rows[i]) {
+      const Vertex own = column_of[table_.rows[row]];
+      if (own != kNoVertex) ++zeros[grid.column_group[own]];
+    }
+    ranges[i] = set_means(reduction.pixels.data() + i * grid.width, zeros, scale,
+                          heatmap_.means.row<double>(i));
   });
   auto [least, greatest] = kNoRange;
   for (const auto& [low, high] : ranges) {

@@ -234,12 +234,11 @@ class Verify final : public Command {
       lists += fmt::format("\n{} against run 1:\n{}{}", run, between.text(),
                            worst_report.first_mismatches("run 1", run));
     }
-    return conclude(overview, input, steady && reference.mismatches == 0, lists,
-                    session);
+    return conclude(overview, input, steady && reference.mismatches == 0, lists, session);
   }
 
-  static Answer conclude(Overview& overview, const Input& input, bool right, const std::string& lists,
-                         const Session& session) {
+  static Answer conclude(Overview& overview, const Input& input, bool right,
+                         const std::string& lists, const Session& session) {
     Answer answer = overview.finish(input, session);
     if (!right || !session.quiet()) answer.text = overview.table.text() + lists;
     answer.status = right ? kDone : kDifferent;
