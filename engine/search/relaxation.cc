@@ -37,7 +37,8 @@ Digraph<T> without_detours(const Digraph<T>& graph, bool symmetric, const Contro
   };
   const std::vector<T> from_hub = from_hub_along(graph);
   const std::vector<T> to_hub = symmetric ? from_hub : from_hub_along(graph.reversed(control));
-  const auto margin = static_cast<T>(std::min<double>(rounding_margin(graph), kNoPath<T>));
+  const auto margin =
+      static_cast<T>(std::min(rounding_margin(graph), static_cast<double>(kNoPath<T>)));
 
   Digraph<T> kept;
   kept.heads.all.reserve(graph.weights.size());

@@ -67,7 +67,7 @@ class Decoder {
     const auto read_if = [&]<class Item>(const Item&) {
       if (type != list_type_of<Item>()) return false;
       if constexpr (std::is_same_v<Item, std::string>) {
-        list = texts();
+        list.template emplace<std::vector<Item>>(texts());
       } else {
         list = array<Item>();
       }

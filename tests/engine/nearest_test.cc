@@ -8,7 +8,7 @@
 #include "engine/runtime/value_type.h"
 #include "engine/solver/solver_state.h"
 #include "engine/table/rows.h"
-#include "thread_team.h"
+#include "support/thread_team.h"
 
 namespace apsp::test {
 namespace {
