@@ -61,8 +61,16 @@ std::vector<std::string> nearest_labels(const Labels& labels, std::string_view l
   return nearest;
 }
 
+/// As written or, like the end of an edge, as the whole number that it stands for.
+std::optional<Vertex> labelled(const Labels& labels, std::string_view label) {
+  const auto vertex = labels.find(label);
+  return vertex ? vertex : labels.find(plain_id(label));
+}
+
 std::string no_such_label(const Labels& labels, std::string_view label) {
   std::string cause = fmt::format("no vertex is labelled {}", quote(label));
+  if (!is_utf8(label))
+    return cause + "; lists of labels are UTF-8, whatever the graph's \a--encoding\a";
   if (labels.size() == 0) return cause;
   if (labels.first_number()) {
     return fmt::format("{}; the labels are {} to {}", cause, labels[0], labels[labels.size() - 1]);
@@ -126,7 +134,7 @@ AmountLayout amount_layout(const Table& table, const Labels& labels) {
     // pandas calls a column that has no name 0.
     if (row.cells == std::vector<std::string>{"", "0"}) return false;
     const bool is_prose = table.separator == kBlanks && row.filled() > 2;
-    return labels.find(without_formula_guard(row.cell(0))) ||
+    return labelled(labels, without_formula_guard(row.cell(0))) ||
            (row.filled() > 1 && !is_prose &&
             std::ranges::any_of(row.cells, [](const auto& cell) { return is_number(cell); }));
   };
@@ -151,7 +159,7 @@ AmountLayout amount_layout(const Table& table, const Labels& labels) {
 }  // namespace
 
 Vertex find_vertex(const Labels& labels, std::string_view label, std::string_view context) {
-  if (const auto vertex = labels.find(label)) return *vertex;
+  if (const auto vertex = labelled(labels, label)) return *vertex;
   throw InputError(fmt::format("{}: {}", context, no_such_label(labels, label)));
 }
 
@@ -183,7 +191,7 @@ std::vector<std::pair<Vertex, Vertex>> read_pairs(const std::filesystem::path& p
   LineSource lines(bytes);
   const Table table = survey_table(lines);
   Heading heading = find_heading(table);
-  if (!table.rows.empty() && labels.find(table.rows[0].cell(0))) heading = {};
+  if (!table.rows.empty() && labelled(labels, table.rows[0].cell(0))) heading = {};
   if (heading.first_data == table.rows.size()) {
     bytes.fail("the file lists no pairs; put two labels on each line");
   }
@@ -197,7 +205,7 @@ std::vector<std::pair<Vertex, Vertex>> read_pairs(const std::filesystem::path& p
       lines.fail_short("a pair needs two labels");
     }
     const std::string_view label = without_formula_guard(rows.cells()[column]);
-    const auto vertex = labels.find(label);
+    const auto vertex = labelled(labels, label);
     if (!vertex) {
       const bool may_be_header = heading.names.empty() && rows.line() == first.line;
       lines.fail(no_such_label(labels, label) +
@@ -247,7 +255,7 @@ std::vector<double> read_amounts(const std::filesystem::path& path, const Labels
       lines.fail_short("a row needs a label and an amount; write 0 for none");
     }
     const std::string_view label = without_formula_guard(cells[layout.label]);
-    const auto vertex = labels.find(label);
+    const auto vertex = labelled(labels, label);
     if (!vertex) lines.fail(no_such_label(labels, label));
     if (const std::size_t earlier = std::exchange(line_of[*vertex], rows.line())) {
       lines.fail(

@@ -8,6 +8,8 @@
 #include "engine/api/runtime.h"
 #include "io/formats/formats.h"
 #include "io/formats/kept_columns.h"
+#include "io/formats/lookalikes.h"
+#include "io/formats/plain_weights.h"
 #include "io/label_list.h"
 
 namespace apsp {
@@ -18,6 +20,14 @@ void refuse_contradictions(const ReadOptions& options) {
   if (options.unweighted && !options.weight.empty()) {
     throw InputError("\a--weight\a and \a--unweighted\a contradict each other; pass one");
   }
+  if (!options.reverse_weight.empty() && (options.unweighted || options.directed == false)) {
+    throw InputError(fmt::format("\a--reverse-weight\a and {} contradict each other; pass one",
+                                 options.unweighted ? "\a--unweighted\a" : "\a--undirected\a"));
+  }
+  if (options.largest_component && options.largest_weak_component) {
+    throw InputError(
+        "\a--largest-component\a and \a--largest-weak-component\a contradict each other; pass one");
+  }
   if (options.zeros == Zeros::kEdges && options.no_path && narrowed(*options.no_path) == Number()) {
     throw InputError("\a--zeros edges\a and \a--no-path 0\a contradict each other; pass one");
   }
@@ -26,11 +36,12 @@ void refuse_contradictions(const ReadOptions& options) {
 Graph read_format(Input& input) {
   const ReadOptions& options = input.options;
   try {
+    if (options.format == Format::kAuto) refuse_lookalikes(input);
     const FormatReader& reader = choose_reader(input);
-    if (!reader.has_columns && !(options.source + options.target + options.weight).empty()) {
+    if (!reader.has_columns && needs_columns(options)) {
       input.bytes.fail(
-          fmt::format("the {} format has no columns to choose; drop \a--source\a, \a--target\a and "
-                      "\a--weight\a, or pass \a--format edges\a",
+          fmt::format("the {} format has no columns to choose, and an expression can name only "
+                      "'weight'; drop the flag that names one, or pass \a--format edges\a",
                       reader.name));
     }
     const auto named = [](const std::string& column) { return column != kAllColumns; };
@@ -85,15 +96,16 @@ void apply_zones(Input& input) {
   }
 }
 
-Graph keep_largest_component(Graph graph, const Control& control) {
+Graph keep_largest_component(Graph graph, bool weak, const Control& control) {
   constexpr double kSearchBytesPerVertex = 40;
   const std::size_t before = graph.vertices();
   require_memory(control, kSearchBytesPerVertex * before, "the search for components");
-  const std::vector<Vertex> kept = strong_components(graph, control).largest();
+  const std::vector<Vertex> kept =
+      (weak ? weak_components(graph) : strong_components(graph, control)).largest();
   if (kept.size() < before) graph = induced_subgraph(std::move(graph), kept, control);
   GraphTraits traits = graph.traits();
-  traits.reading.notes.push_back(
-      fmt::format("kept the largest strong component: {} of {} vertices", kept.size(), before));
+  traits.reading.notes.push_back(fmt::format("kept the largest {} component: {} of {} vertices",
+                                             weak ? "weak" : "strong", kept.size(), before));
   return with_traits(std::move(graph), std::move(traits));
 }
 
@@ -108,19 +120,22 @@ Graph build_graph(ByteSource& bytes, const ReadOptions& options,
   refuse_contradictions(options);
   Input input(bytes, options);
   Graph graph = build(input);
+  if (!input.has_applied_expressions && !(options.weight + options.where).empty()) {
+    graph = apply_expressions(input, graph);
+  }
   check_stop(options.control);
   if (input.traits.reading.weights.empty()) input.traits.reading.weights = "1 for every edge";
   note_dropped(input, data_of(graph).dropped);
   apply_zones(input);
   graph = with_traits(std::move(graph), std::move(input.traits));
-  if (options.largest_component) return keep_largest_component(std::move(graph), options.control);
-  return graph;
+  if (!options.largest_component && !options.largest_weak_component) return graph;
+  return keep_largest_component(std::move(graph), options.largest_weak_component, options.control);
 }
 
 }  // namespace io
 
 Graph read_graph(const std::filesystem::path& path, const ReadOptions& options) {
-  io::ByteSource bytes(path, options.control);
+  io::ByteSource bytes(path, options.control, options.encoding);
   return io::read_graph(bytes, options);
 }
 

@@ -75,15 +75,15 @@ std::string quote(std::string_view text) {
   return fmt::format("'{}...'", printable(text.substr(0, end)));
 }
 
-std::string quote_list(std::span<const std::string> items, std::string_view last) {
-  constexpr std::size_t kShownItems = 16;
+std::string quote_list(std::span<const std::string> items, std::string_view last,
+                       std::size_t shown) {
   std::string list;
-  for (std::size_t i = 0; i < std::min(items.size(), kShownItems); ++i) {
+  for (std::size_t i = 0; i < std::min(items.size(), shown); ++i) {
     if (i > 0) list += i + 1 == items.size() ? fmt::format(" {} ", last) : ", ";
     list += quote(items[i]);
   }
-  if (items.size() > kShownItems) {
-    list += fmt::format(" {} {} more", last, items.size() - kShownItems);
+  if (items.size() > shown) {
+    list += fmt::format(" {} {} more", last, items.size() - shown);
   }
   return list;
 }

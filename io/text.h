@@ -29,7 +29,8 @@ std::string printable(std::string_view text);
 std::string quote(std::string_view text);
 
 /// Such as "'a', 'b' and 'c'", with `last` before the last. A long list is shortened.
-std::string quote_list(std::span<const std::string> items, std::string_view last = "and");
+std::string quote_list(std::span<const std::string> items, std::string_view last = "and",
+                       std::size_t shown = 16);
 
 /// Such as "1 edge" and "2 edges".
 std::string counted(std::size_t count, std::string_view noun);

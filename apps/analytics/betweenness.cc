@@ -97,6 +97,23 @@ void scale_up(Centrality& centrality, std::size_t drawn, std::size_t count) {
   }
 }
 
+Column by_edge(const Graph& graph, const Centrality& centrality, const Control& control) {
+  std::string heading(name(centrality.measure));
+  if (centrality.measure != Measure::kEdgeBetweenness) {
+    throw InputError(heading + " is a measure of vertices, not of edges");
+  }
+  std::ranges::replace(heading, '-', '_');
+  require_memory(control, static_cast<double>(graph.listed_edges() * sizeof(double)),
+                 "the list of edges");
+  std::vector<double> values(graph.listed_edges());
+  EdgeFinder edges(graph, control);
+  for_each_index(centrality.heads.size(), control, [&](std::size_t i) {
+    values[edges.place(centrality.vertices[i], centrality.heads[i])] =
+        number_as<double>(centrality.values[i].value_or(0.0));
+  });
+  return {std::move(heading), std::move(values)};
+}
+
 Graph with_min_weight(const Graph& graph, Number least) {
   const auto floor = number_as<double>(least);
   if (!(floor > 0 && floor < kNoPath<double>)) {

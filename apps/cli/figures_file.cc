@@ -3,23 +3,13 @@
 #include <fmt/format.h>
 
 #include "engine/api/runtime.h"
+#include "io/output/edges.h"
 #include "io/output/number_text.h"
 
 namespace apsp::cli {
-namespace {
-
-char separator_for(const std::string& path) {
-  const std::string extension = extension_of(path);
-  if (extension == ".tsv") return '\t';
-  if (extension.empty() || extension == ".csv" || extension == ".txt") return ',';
-  throw InputError(
-      fmt::format("cannot write {}: name it x.csv or x.tsv, or print JSON with --json", path));
-}
-
-}  // namespace
 
 FiguresFile::FiguresFile(const std::string& path, Session& session)
-    : separator_(separator_for(path)),
+    : separator_(io::separator_for(path, ", or print JSON with --json")),
       file_(session.create(path)),
       writer_(file_, session.control()) {}
 

@@ -26,11 +26,19 @@ void declare_reading(Flags& flags, InputFlags& input) {
   flags.text("--source", "COLUMN", "The column of tails: a name, or a number from 1",
              reading.source);
   flags.text("--target", "COLUMN", "The column of heads", reading.target);
-  flags.text("--weight", "COLUMN", "The column of weights", reading.weight);
+  flags.text("--weight", "EXPRESSION", "A column, or such as \"time + 0.04 * length\"",
+             reading.weight);
+  flags.text("--reverse-weight", "EXPRESSION", "The weight of each row's way back",
+             reading.reverse_weight);
+  flags.text("--where", "EXPRESSION", "Keep these edges, such as \"lanes > 0\"", reading.where);
+  flags.text("--encoding", "NAME", "Of text that is not UTF-8, such as windows-1252",
+             reading.encoding);
   flags.text("--zones", "LIST", "Vertices that routes may not cross: a,b,c or @file", input.zones);
   flags.toggle("--through-zones", "Routes may cross zones", reading.through_zones);
   flags.toggle("--largest-component", "Keep only the largest strong component",
                reading.largest_component);
+  flags.toggle("--largest-weak-component", "The same, with no regard to direction",
+               reading.largest_weak_component);
   flags.choice("--zeros", "What a 0 off a matrix's diagonal means", reading.zeros,
                {{"edges", Zeros::kEdges}, {"missing", Zeros::kMissing}});
   flags.value("--no-path", "VALUE", "A weight that means \"no edge\", such as -1 or nan",

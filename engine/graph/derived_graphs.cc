@@ -62,7 +62,10 @@ EdgeTable edges_among(const Graph& graph, std::span<const Vertex> place, Weights
         [&](const auto& values) { edges.columns.push_back({column.name, picked(values, kept)}); },
         column.values);
   }
-  if (const auto& own = data_of(graph).topology->edges; own && !own->numbers.empty()) {
+  const auto& own = data_of(graph).topology->edges;
+  edges.input_edges = input_edges(graph);
+  if (own) edges.rows = own->rows;
+  if (own && !own->numbers.empty()) {
     edges.numbers = picked(own->numbers, kept);
   } else if (kept.size() < count) {
     edges.numbers = std::move(kept);

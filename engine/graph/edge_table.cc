@@ -82,10 +82,17 @@ ArcEdges find_arc_edges(const Graph& graph, const Control& control) {
   require_memory(control, static_cast<double>(arcs->all.size() * sizeof(EdgeNumber)),
                  "each arc's edge");
   std::vector<EdgeNumber> edge_of(arcs->all.size(), kNone);
+  const std::size_t ways_back = first_way_back(graph);
+  // A way back is listed after later rows.
+  const auto is_earlier = [&](std::size_t e, EdgeNumber holder) {
+    if (holder == kNone || e < ways_back) return holder == kNone;
+    const std::vector<EdgeNumber>& numbers = data_of(graph).topology->edges->numbers;
+    return numbers[e] < numbers[holder];
+  };
   const auto claim_arcs = [&]<class W>(const std::vector<W>& weights, const auto& arc_weights) {
     const auto claim = [&](std::size_t e, Vertex tail, Vertex head) {
       const auto arc = find_arc(*arcs, tail, head);
-      if (arc && edge_of[*arc] == kNone && weights[e] == static_cast<W>(arc_weights[*arc])) {
+      if (arc && is_earlier(e, edge_of[*arc]) && weights[e] == static_cast<W>(arc_weights[*arc])) {
         edge_of[*arc] = static_cast<EdgeNumber>(e);
       }
     };
@@ -146,6 +153,21 @@ std::shared_ptr<const EdgeTable> edge_table(const Graph& graph, const Control& c
   if (const auto& own = data_of(graph).topology->edges) return own;
   Edges edges = graph.edge_list(control);
   return std::make_shared<EdgeTable>(EdgeTable{std::move(edges.tails), std::move(edges.heads)});
+}
+
+std::size_t input_edges(const Graph& graph) {
+  const EdgeTable* edges = data_of(graph).topology->edges.get();
+  if (edges == nullptr) return graph.listed_edges();
+  return std::max(edges->input_edges, edges->numbers.empty()
+                                          ? edges->tails.size()
+                                          : std::ranges::max(edges->numbers) + std::size_t{1});
+}
+
+std::size_t first_way_back(const Graph& graph) {
+  const EdgeTable* edges = data_of(graph).topology->edges.get();
+  if (edges == nullptr || edges->numbers.empty()) return graph.listed_edges();
+  const auto last = std::ranges::adjacent_find(edges->numbers, std::greater_equal());
+  return std::min<std::size_t>(last - edges->numbers.begin() + 1, edges->numbers.size());
 }
 
 std::shared_ptr<const ArcEdges> arc_edges(const Graph& graph, const Control& control) {

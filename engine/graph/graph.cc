@@ -138,6 +138,7 @@ void check_table(const EdgeTable& edges, std::size_t vertices) {
   };
   check_size(edges.heads, "heads");
   if (!edges.numbers.empty()) check_size(edges.numbers, "numbers");
+  check_edge_count(edges.input_edges);
   for (const Column& column : edges.columns) {
     std::visit([&](const auto& values) { check_size(values, "values in a column"); },
                column.values);
@@ -215,6 +216,23 @@ std::shared_ptr<GraphData> data_of_edges(std::size_t vertices,
   return graph;
 }
 
+/// Gives the ways back their rows' weights. A way that is closed beside an open one stays so.
+template <class W>
+void spread_to_ways_back(const Graph& graph, std::vector<W>& weights, const Control& control) {
+  const std::vector<EdgeNumber> numbers = graph.edge_numbers();
+  const auto rows = std::span(numbers).first(weights.size());
+  const auto spread = [&]<class Old>(const std::vector<Old>& old) {
+    for (std::size_t back = rows.size(); back < old.size(); ++back) {
+      const auto row = std::min<std::size_t>(
+          std::ranges::lower_bound(rows, numbers[back]) - rows.begin(), rows.size() - 1);
+      weights.push_back(weights[row]);
+      const bool row_closed = old[row] == kNoPath<Old>;
+      if (row_closed != (old[back] == kNoPath<Old>)) weights[row_closed ? row : back] = kNoPath<W>;
+    }
+  };
+  std::visit(spread, graph.edge_list(control).weights);
+}
+
 }  // namespace
 
 Graph::Graph() : data_(std::make_shared<GraphData>()) {}
@@ -245,7 +263,9 @@ Graph reweighted(const Graph& graph, Weights weights, IntegerMaximum maximum, Gr
 
 Graph Graph::with_weights(Weights weights, const Control& control) const {
   const std::size_t count = std::visit([](const auto& list) { return list.size(); }, weights);
-  if (count != listed_edges()) {
+  if (count < listed_edges() && count == first_way_back(*this)) {
+    std::visit([&](auto& list) { spread_to_ways_back(*this, list, control); }, weights);
+  } else if (count != listed_edges()) {
     throw InputError(fmt::format(
         "there are {} weights for {} edges; give one for each edge of the input, parallel ones and "
         "self-loops too",

@@ -14,12 +14,21 @@ namespace apsp {
 
 inline constexpr Vertex kNoVertex = ~Vertex{0};
 
-/// The input's edges, but for their weights.
+/// The input's rows as they were written, all of them, to be saved again beside results.
+struct InputRows {
+  std::vector<std::string> names = {};
+  std::vector<Lists<char>> columns = {};
+};
+
+/// The input's edges, but for their weights. In a directed graph, the rows that lead both ways are
+/// followed by their ways back, under the same numbers.
 struct EdgeTable {
   std::vector<Vertex> tails = {};
   std::vector<Vertex> heads = {};
   std::vector<Column> columns = {};
-  std::vector<EdgeNumber> numbers = {};  ///< Empty unless the graph is a part of its input.
+  std::vector<EdgeNumber> numbers = {};  ///< Empty if they are 0, 1, 2 and so on.
+  std::size_t input_edges = 0;  ///< How many rows the input had, if the numbers may not tell.
+  std::shared_ptr<const InputRows> rows = {};
 };
 
 /// What graphs that differ only in their weights share. Closing an edge may take an arc away; they
@@ -105,6 +114,32 @@ struct ArcEdges {
   double bytes() const { return static_cast<double>(of.size() * sizeof(EdgeNumber)); }
 };
 std::shared_ptr<const ArcEdges> arc_edges(const Graph& graph, const Control& control);
+
+/// The place in Graph::edge_list() of the edge that the arc from `tail` to `head` stands for. The
+/// first call takes the time of arc_edges(), or of reading a matrix. Throws InputError if there is
+/// no such arc.
+class EdgeFinder {
+ public:
+  EdgeFinder(const Graph& graph, const Control& control);
+
+  std::size_t place(Vertex tail, Vertex head);
+  EdgeNumber number(Vertex tail, Vertex head);
+
+ private:
+  struct FirstEdges;
+
+  const Graph& graph_;
+  std::shared_ptr<const ArcEdges> of_arcs_;    ///< If the graph stores its edges.
+  std::shared_ptr<const FirstEdges> of_rows_;  ///< If they are its arcs.
+  Vertex last_tail_ = kNoVertex;
+  std::vector<Vertex> last_heads_;
+};
+
+/// How many rows the graph's input had.
+std::size_t input_edges(const Graph& graph);
+
+/// The place in Graph::edge_list() where the ways back begin, or its length.
+std::size_t first_way_back(const Graph& graph);
 
 /// The same arcs with other traits, which must not change the direction. The weights move, with no
 /// copy, if `graph` is their only holder.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "io/expression/expression_words.h"
+#include "io/formats/directions.h"
 #include "io/input/heading.h"
 
 namespace apsp::io {
@@ -37,7 +39,8 @@ bool choose_ends(Input& input, const Columns& columns, std::vector<std::size_t>&
     columns.fail("the other end is not clear; pass both \a--source\a and \a--target\a");
   }
   std::vector<std::size_t> candidates = free;
-  remove(candidates, chosen.weight);
+  const std::vector<std::size_t> weighing = columns.mentioned(input.options.weight);
+  for (const std::size_t column : weighing) remove(candidates, column);
   if (free.size() > 2) {
     for (const std::size_t weight : weight_columns(columns.names())) remove(candidates, weight);
   }
@@ -58,7 +61,7 @@ bool choose_ends(Input& input, const Columns& columns, std::vector<std::size_t>&
         columns.describe(chosen.source), columns.describe(chosen.target)));
   }
   for (const std::size_t column : free) {
-    if (by_position && column != chosen.weight && named_as_end(column)) {
+    if (by_position && std::ranges::count(weighing, column) == 0 && named_as_end(column)) {
       columns.fail(fmt::format(
           "{} looks like an end, but its partner is not clear; pass \a--source\a and \a--target\a",
           columns.describe(column)));
@@ -67,14 +70,21 @@ bool choose_ends(Input& input, const Columns& columns, std::vector<std::size_t>&
   return by_position;
 }
 
-Choice default_weight(const Input& input, const Columns& columns,
-                      const std::vector<std::size_t>& free, const EdgeColumns& ends) {
+Choice default_weight(const Input& input, const Columns& columns, std::vector<std::size_t> free,
+                      const EdgeColumns& ends) {
+  std::erase_if(free, [&](std::size_t c) { return Directions::may_be(columns.name(c)); });
+  for (const std::size_t back : columns.mentioned(input.options.reverse_weight)) {
+    if (!names_a_weight(columns.name(back)) && free.size() > 1) remove(free, back);
+  }
   if (free.empty()) return std::nullopt;
   std::vector<std::size_t> candidates = weight_columns(columns.names());
   std::erase_if(candidates, [&](std::size_t c) { return std::ranges::count(free, c) == 0; });
   if (columns.names().empty() && free[0] > std::max(ends.source, ends.target)) return free[0];
   if (candidates.size() == 1) return candidates[0];
-  if (input.options.unweighted) return std::nullopt;
+  // pgRouting's tables also have lengths.
+  const auto costs = columns_named(columns.names(), "cost");
+  if (costs.size() == 1 && !columns_named(columns.names(), "reverse_cost").empty()) return costs[0];
+  if (input.options.unweighted || !input.options.weight.empty()) return std::nullopt;
   columns.fail(
       fmt::format("{} could hold the weights; pass \a--weight COLUMN\a or \a--unweighted\a",
                   columns.describe(candidates.empty() ? free : candidates)));
@@ -82,20 +92,99 @@ Choice default_weight(const Input& input, const Columns& columns,
 
 }  // namespace
 
-std::optional<std::size_t> Columns::find(std::string_view flag, std::string_view wanted) const {
-  if (wanted.empty()) return std::nullopt;
-  const auto named = columns_named(names_, wanted);
-  if (named.size() == 1) return named[0];
-  if (named.size() > 1) {
-    fail(fmt::format("columns {} and {} are both named {}; give {} the number", named[0] + 1,
-                     named[1] + 1, quote(wanted), flag));
+Columns::Columns(Input& input, std::vector<std::string> names, std::size_t count, std::size_t line,
+                 std::vector<std::string> aliases)
+    : input_(input),
+      names_(std::move(names)),
+      count_(count),
+      line_(line),
+      aliases_(std::move(aliases)) {
+  for (const std::string& name : names_) input.expect_utf8("column", name);
+}
+
+std::optional<std::size_t> Columns::named(std::string_view flag, std::string_view wanted) const {
+  auto found = columns_named(names_, wanted);
+  if (found.empty()) found = columns_named(aliases_, wanted);
+  if (found.size() == 1) return found[0];
+  if (found.size() > 1) {
+    fail(fmt::format("columns {} and {} are both named {}; give {} the number", found[0] + 1,
+                     found[1] + 1, quote(wanted), flag));
   }
   std::uint64_t number = 0;
   if (parse_digits(wanted, number) && number - 1 < count_) return number - 1;
-  fail(fmt::format("{} {} is not a column; {}", flag, quote(wanted),
-                   names_.empty()
-                       ? fmt::format("there is no header, so give a number from 1 to {}", count_)
-                       : "the header has " + quote_list(names_)));
+  return std::nullopt;
+}
+
+std::optional<std::size_t> Columns::find(std::string_view flag, std::string_view wanted) const {
+  const auto column = named(flag, wanted);
+  if (!column && !wanted.empty()) fail_unknown(flag, wanted);
+  return column;
+}
+
+void Columns::fail_unknown(std::string_view flag, std::string_view wanted) const {
+  if (names_.empty()) {
+    fail(
+        fmt::format("{} {} is not a column; there is no header, so give a number from 1 to {}, "
+                    "which in an expression is ${}",
+                    flag, quote(wanted), count_, count_));
+  }
+  constexpr std::size_t kShown = 100;
+  const bool is_legible = std::ranges::all_of(names_, is_utf8);
+  fail(fmt::format("{} {} is not a column; the header has {}{}{}", flag, quote(wanted),
+                   quote_list(names_, "and", kShown), is_legible ? "" : "; that is not UTF-8, so ",
+                   is_legible ? "" : kEncodingRemedy));
+}
+
+std::optional<Sides> Columns::sides(std::string_view flag, std::string_view wanted) const {
+  if (wanted.empty()) return std::nullopt;
+  if (const auto column = named(flag, wanted)) return Sides{*column, *column};
+  const std::string stem(wanted);
+  for (const auto& pair : {std::array{stem + "_ab", stem + "_ba"}, {"ab_" + stem, "ba_" + stem}}) {
+    const auto forward = named(flag, pair[kForward]);
+    const auto back = named(flag, pair[kBack]);
+    if (forward && back) return Sides{*forward, *back};
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> Columns::stem_of_side(std::size_t column) const {
+  const std::string key = lower(name(column));
+  const bool after = key.ends_with("_ab") || key.ends_with("_ba");
+  if (!after && !key.starts_with("ab_") && !key.starts_with("ba_")) return std::nullopt;
+  std::string stem = names_[column].substr(after ? 0 : 3, key.size() - 3);
+  const auto pair = sides(kWeightFlag, stem);
+  if (!pair || (*pair)[kForward] == (*pair)[kBack]) return std::nullopt;
+  return stem;
+}
+
+bool Columns::has_sided_pair() const {
+  // Each look is a search through the header.
+  constexpr std::size_t kMostColumns = 1000;
+  for (std::size_t c = 0; c < std::min(names_.size(), kMostColumns); ++c) {
+    if (stem_of_side(c)) return true;
+  }
+  return false;
+}
+
+bool Columns::is_expression(std::string_view flag, std::string_view text) const {
+  if (text.empty() || std::ranges::count(names_, text) > 0) return false;
+  const auto is_known = [&](std::string_view name) {
+    return sides(flag, name) || means_the_weight(name);
+  };
+  // A hyphen does not count in a name, but -cost is not the column cost.
+  const std::vector<std::string> terms = names_in(text);
+  return !is_known(text) || (text.find('-') != text.npos && std::ranges::all_of(terms, is_known));
+}
+
+std::vector<std::size_t> Columns::mentioned(std::string_view text) const {
+  constexpr std::string_view kFlag = "the option";
+  std::vector<std::size_t> columns;
+  for (const std::string& name :
+       is_expression(kFlag, text) ? names_in(text) : std::vector{std::string(text)}) {
+    if (const auto pair = sides(kFlag, name))
+      columns.insert(columns.end(), pair->begin(), pair->end());
+  }
+  return columns;
 }
 
 std::string Columns::describe(std::span<const std::size_t> columns) const {
@@ -118,14 +207,49 @@ void EdgeColumns::check(const Columns& columns) const {
   }
 }
 
+bool means_the_weight(std::string_view name) { return lower(name) == "weight"; }
+
+bool is_bare_name(std::string_view text) {
+  const auto is_name = [](const ExpressionWord& word) {
+    return word.kind == ExpressionWord::Kind::kName && word.text == word.written;
+  };
+  std::uint64_t number = 0;
+  return parse_digits(text, number) || std::ranges::all_of(expression_words(text), is_name);
+}
+
+std::optional<std::size_t> weight_asked_for(const ReadOptions& options, const Columns& columns) {
+  if (columns.is_expression(kWeightFlag, options.weight)) return std::nullopt;
+  return columns.named(kWeightFlag, options.weight);
+}
+
+bool needs_usual_weight(const ReadOptions& options, const Columns& columns) {
+  const auto mentions_it = [](const std::string& text) {
+    return std::ranges::any_of(names_in(text), means_the_weight);
+  };
+  return options.weight.empty() ||
+         (!columns.sides(kWeightFlag, "weight") &&
+          (mentions_it(options.weight) || mentions_it(options.reverse_weight) ||
+           mentions_it(options.where)));
+}
+
 EdgeColumns choose_edge_columns(Input& input, const Columns& columns,
-                                std::vector<std::size_t> usable) {
-  EdgeColumns chosen;
-  chosen.weight = columns.find("\a--weight\a", input.options.weight);
+                                std::vector<std::size_t> usable,
+                                std::optional<std::size_t> usual_weight) {
+  const ReadOptions& options = input.options;
+  EdgeColumns chosen = {.weight = weight_asked_for(options, columns)};
+  if (is_bare_name(options.weight) && columns.is_expression(kWeightFlag, options.weight) &&
+      !Expression::constant(options.weight)) {
+    columns.fail_unknown(kWeightFlag, options.weight);
+  }
   const bool by_position = choose_ends(input, columns, usable, chosen);
-  if (!chosen.weight) chosen.weight = default_weight(input, columns, usable, chosen);
+  if (!chosen.weight && needs_usual_weight(options, columns)) {
+    chosen.weight = usual_weight ? usual_weight : default_weight(input, columns, usable, chosen);
+  }
   chosen.check(columns);
   remove(usable, chosen.weight);
+  for (const std::string* text : {&options.weight, &options.reverse_weight, &options.where}) {
+    for (const std::size_t column : columns.mentioned(*text)) remove(usable, column);
+  }
   const bool weight_by_position =
       columns.names().empty() && input.options.weight.empty() && !input.options.unweighted;
   if (!usable.empty() && (by_position || weight_by_position)) {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
-#include "engine/api/graph.h"
 #include "engine/api/runtime.h"
 
 namespace apsp::io {
@@ -31,6 +31,11 @@ Number EdgeSink::weight_under_options(std::string_view cell) {
   const bool missing = options.zeros == Zeros::kMissing && weight == Number(std::int64_t{0});
   if (missing || weight == Number(kNoEdge)) return kNoEdge;
   return options.unweighted ? one : weight;
+}
+
+std::optional<Number> EdgeSink::weight(const Number& result) const {
+  if (input_.options.zeros == Zeros::kMissing && result == Number()) return kNoEdge;
+  return parser_.accept(result);
 }
 
 void EdgeSink::add_weight(const Number& weight) {
@@ -66,7 +71,7 @@ void EdgeSink::add_weights(std::span<const std::int64_t> weights) {
 void EdgeSink::grow(std::size_t needed) {
   const Control& control = input_.options.control;
   if (needed > kMaxEdges) {
-    input_.lines.fail(fmt::format("the graph is past the limit of {} edges", kMaxEdges));
+    input_.fail(fmt::format("the graph is past the limit of {} edges", kMaxEdges));
   }
   // The fraction of the file that is read foretells the total better than a header, which may lie.
   constexpr double kFirst = 1 << 10;
@@ -76,7 +81,10 @@ void EdgeSink::grow(std::size_t needed) {
   const double read = input_.bytes.fraction_read();
   const double least = std::max(kFirst, 1.25 * count);
   double wanted = count >= kEnoughToForetell && read > 0 ? 1.15 * count / read : 2 * count;
-  if (wanted < least || !fits_in_memory(control, wanted * edge_bytes)) {
+  if (needed <= expected_) {
+    wanted = static_cast<double>(expected_);
+    require_memory(control, wanted * edge_bytes, kEdgesPurpose);
+  } else if (wanted < least || !fits_in_memory(control, wanted * edge_bytes)) {
     wanted = least;
     require_memory(control, wanted * edge_bytes, kEdgesPurpose);
   }
@@ -91,9 +99,62 @@ void EdgeSink::resolve(LabelTable& labels) {
   input_.traits.labels = labels.finish(edges_.tails, edges_.heads);
 }
 
-Graph EdgeSink::finish(std::string weights, std::vector<Column> columns) {
+bool EdgeSink::widen(const Labels& wider) {
+  const Labels& labels = input_.traits.labels;
+  const Control& control = input_.options.control;
+  if (labels.size() > wider.size()) return false;
+  if (!labels.first_number() || labels.first_number() != wider.first_number()) {
+    std::vector<Vertex> moved(labels.size());
+    for (Vertex v = 0; v < labels.size(); ++v) {
+      const std::optional<Vertex> found = wider.find(labels[v]);
+      if (!found) return false;
+      moved[v] = *found;
+    }
+    for_each_index(size(), control, [&](std::size_t e) {
+      edges_.tails[e] = moved[edges_.tails[e]];
+      edges_.heads[e] = moved[edges_.heads[e]];
+    });
+  }
+  input_.traits.labels = wider;
+  return true;
+}
+
+void EdgeSink::add_ways_back(std::span<const EdgeNumber> rows, std::span<const Number> weights,
+                             EdgeTable& table) {
+  if (rows.empty()) return;
+  const Control& control = input_.options.control;
+  const std::size_t absent = absent_;
+  table.input_edges = size();
+  expect(size() + rows.size());
+  require_memory(control,
+                 static_cast<double>(
+                     expected_ * (sizeof(EdgeNumber) + table.columns.size() * sizeof(std::string))),
+                 kEdgesPurpose);
+  table.numbers.reserve(expected_);
+  table.numbers.resize(size());
+  std::iota(table.numbers.begin(), table.numbers.end(), 0);
+  table.numbers.insert(table.numbers.end(), rows.begin(), rows.end());
+  for_each_index(rows.size(), control, [&](std::size_t i) {
+    const EdgeNumber row = rows[i];
+    if (!weighted_) return add(edges_.heads[row], edges_.tails[row]);
+    const auto own = [&](const auto& list) { return Number(list[row]); };
+    add(edges_.heads[row], edges_.tails[row],
+        weights.empty() ? std::visit(own, edges_.weights) : weights[i]);
+  });
+  for (Column& column : table.columns) {
+    const auto repeat = [&](auto& values) {
+      values.reserve(expected_);
+      for (const EdgeNumber row : rows) values.push_back(values[row]);
+    };
+    std::visit(repeat, column.values);
+  }
+  absent_ = absent;
+}
+
+Graph EdgeSink::finish(std::string weights, EdgeTable table) {
   const ReadOptions& options = input_.options;
-  if (!weighted_ && size() > 0 && (options.no_path || options.zeros == Zeros::kMissing)) {
+  if ((!weighted_ || weights.empty()) && size() > 0 &&
+      (options.no_path || options.zeros == Zeros::kMissing)) {
     input_.bytes.fail(fmt::format("{} needs weights to look at, and none were read; drop the flag",
                                   options.no_path ? "\a--no-path\a" : "\a--zeros missing\a"));
   }
@@ -102,10 +163,11 @@ Graph EdgeSink::finish(std::string weights, std::vector<Column> columns) {
     input_.note(fmt::format("dropped {} whose weight means no edge", counted(absent_, "row")));
   }
   input_.traits.reading.weights = weighted_ && !options.unweighted ? std::move(weights) : "";
-  auto table = std::make_shared<EdgeTable>(
-      EdgeTable{std::move(edges_.tails), std::move(edges_.heads), std::move(columns)});
-  return graph_of_edges(input_.traits.labels.size(), std::move(table), std::move(edges_.weights),
-                        IntegerMaximum::kCloses, input_.traits, options.control);
+  table.tails = std::move(edges_.tails);
+  table.heads = std::move(edges_.heads);
+  return graph_of_edges(input_.traits.labels.size(), std::make_shared<EdgeTable>(std::move(table)),
+                        std::move(edges_.weights), IntegerMaximum::kCloses, input_.traits,
+                        options.control);
 }
 
 }  // namespace apsp::io

@@ -1,6 +1,7 @@
 // Collects a file's edges, within the limits and the memory there is, and makes them a graph.
 #pragma once
 
+#include "engine/api/graph.h"
 #include "io/formats/weight_parser.h"
 #include "io/input/label_table.h"
 
@@ -18,6 +19,9 @@ class EdgeSink {
   Number weight(std::string_view cell) {
     return as_written_ ? parser_.parse(cell) : weight_under_options(cell);
   }
+
+  /// The same for the result of an expression; nothing if it can be no weight.
+  std::optional<Number> weight(const Number& result) const;
 
   /// Whether no option changes a weight, so that an integer may be added as it is.
   bool takes_integers() const { return as_written_ && !input_.options.no_path; }
@@ -40,6 +44,15 @@ class EdgeSink {
     }
   }
 
+  /// An edge that is closed by something other than its weight.
+  void add_closed(Vertex tail, Vertex head) {
+    add(tail, head, kNoEdge);
+    --absent_;
+  }
+
+  /// Says how many edges will come, so that no room is wasted.
+  void expect(std::size_t count) { expected_ = count; }
+
   /// Many edges at once: make_room for them, then add their ends and their weights, which two
   /// threads may do side by side.
   void make_room(std::size_t count, bool weighted);
@@ -49,10 +62,18 @@ class EdgeSink {
   /// Where the edges' ends are tickets of `labels`: makes them vertices and labels the input.
   void resolve(LabelTable& labels);
 
+  /// After that, moves the edges to `wider`, if it has all the input's labels, and says whether so.
+  bool widen(const Labels& wider);
+
+  /// Adds these rows again, turned round, with `weights` or else their own; and so to `table`.
+  void add_ways_back(std::span<const EdgeNumber> rows, std::span<const Number> weights,
+                     EdgeTable& table);
+
   const Edges& edges() const { return edges_; }
 
   /// The graph on the input's labels. `weights` says where the weights came from, if any did.
-  Graph finish(std::string weights, std::vector<Column> columns = {});
+  /// `table` has all but the ends.
+  Graph finish(std::string weights, EdgeTable table = {});
 
  private:
   Number weight_under_options(std::string_view cell);
@@ -65,6 +86,7 @@ class EdgeSink {
   bool weighted_ = false;
   Edges edges_;
   std::size_t capacity_ = 0;
+  std::size_t expected_ = 0;
   std::size_t absent_ = 0;  ///< Rows whose weight means no edge. They stay, as closed edges.
 };
 

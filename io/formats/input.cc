@@ -11,6 +11,22 @@ Input::Input(ByteSource& source, const ReadOptions& read_options)
   traits.reading.file = bytes.name();
 }
 
+void Input::fail(std::string_view cause) const {
+  if (row_noun() == kLine) lines.fail_at(row_number(), cause);
+  bytes.fail(fmt::format("{} {}: {}", row_noun(), row_number(), cause));
+}
+
+void Input::fail_short(std::string_view cause) const {
+  if (place) fail(cause);
+  lines.fail_short(cause);
+}
+
+void Input::expect_utf8(std::string_view noun, std::string_view text) {
+  if (doubted_encoding_ || is_utf8(text)) return;
+  doubted_encoding_ = true;
+  warn(fmt::format("the {} {} is not UTF-8; {}", noun, quote(text), kEncodingRemedy));
+}
+
 const Table& Input::table() {
   if (!table_) table_ = survey_table(lines);
   return *table_;

@@ -10,6 +10,9 @@
 
 namespace apsp::io {
 
+inline constexpr std::string_view kEncodingRemedy =
+    "name the file's \a--encoding\a, such as windows-1252";
+
 /// A file being read. Messages are lower-case phrases, safe for a terminal.
 class Input {
  public:
@@ -19,6 +22,24 @@ class Input {
   const ReadOptions& options;
   LineSource lines;
   GraphTraits traits;
+  bool has_applied_expressions = false;  ///< Those of --weight and --where.
+
+  /// What messages cite, such as line 7 or row 7.
+  struct Place {
+    std::string_view noun;
+    std::size_t number = 0;
+  };
+  static constexpr std::string_view kLine = "line";
+  std::optional<Place> place;  ///< By default, the current line.
+  std::string_view row_noun() const { return place ? place->noun : kLine; }
+  std::size_t row_number() const { return place ? place->number : lines.number(); }
+
+  /// Throw an InputError for that place. The second is for a row that lacks something.
+  [[noreturn]] void fail(std::string_view cause) const;
+  [[noreturn]] void fail_short(std::string_view cause) const;
+
+  /// Warns of the first text, such as a "label", that is not UTF-8.
+  void expect_utf8(std::string_view noun, std::string_view text);
 
   /// The file's first rows, taken as a table. The first call must come before any line is read.
   const Table& table();
@@ -65,12 +86,13 @@ class Input {
   [[noreturn]] void fail_extra(std::string_view word, std::string_view form) const;
 
   std::optional<Table> table_;
+  bool doubted_encoding_ = false;
 };
 
 struct FormatReader {
   Format format;
   std::string_view name;  ///< As --format spells it.
-  bool has_columns;       ///< Whether --source, --target and --weight apply.
+  bool has_columns;       ///< Whether its edges have more than a weight.
   /// Whether the content or extension is this format's. It consumes nothing.
   bool (*recognises)(Input& input);
   /// Gives the graph input.traits. Zones and components are left to the caller.

@@ -81,8 +81,8 @@ Column typed(Input& input, const std::string& name, const Lists<char>& cells, ch
 
 }  // namespace
 
-KeptColumns::KeptColumns(Input& input, const Columns& columns, std::span<const std::size_t> usable,
-                         char separator)
+KeptColumns::KeptColumns(Input& input, const Columns& columns, const EdgeColumns& chosen,
+                         std::span<const std::size_t> usable, char separator)
     : input_(&input), separator_(separator) {
   std::vector<bool> taken(columns.count());
   std::unordered_set<std::string> names;
@@ -104,16 +104,48 @@ KeptColumns::KeptColumns(Input& input, const Columns& columns, std::span<const s
       columns.fail("a column to keep has no name; give its name, or its number from 1");
     }
   }
+  if (!input.options.keep_rows) return;
+  std::vector<bool> is_usable(columns.count());
+  for (const std::size_t place : usable) is_usable[place] = true;
+  for (std::size_t place = 0; place < columns.count(); ++place) {
+    if (place < columns.names().size()) {
+      if (place == 0 || is_usable[place] || !columns.names()[place].empty()) {
+        rows_.push_back({place, columns.names()[place]});
+      }
+    } else if (is_usable[place]) {
+      rows_.push_back({place, place == chosen.source   ? "source"
+                              : place == chosen.target ? "target"
+                              : place == chosen.weight ? "weight"
+                                                       : std::to_string(place + 1)});
+    }
+  }
+}
+
+bool KeptColumns::reads(std::size_t column) const {
+  return !rows_.empty() || std::ranges::count(kept_, column, &Kept::place) > 0;
+}
+
+std::shared_ptr<const InputRows> KeptColumns::take_rows() {
+  if (rows_.empty()) return nullptr;
+  auto rows = std::make_shared<InputRows>();
+  for (Kept& column : rows_) {
+    rows->names.push_back(std::move(column.name));
+    rows->columns.push_back(std::move(column.cells));
+  }
+  return rows;
 }
 
 void KeptColumns::add(std::span<const std::string_view> cells) {
-  for (Kept& column : kept_) {
+  const auto add_to = [&](Kept& column) {
     const std::string_view cell = column.place < cells.size() ? cells[column.place] : "";
     grow_for(column.cells.all, cell.size(), input_->options.control);
     grow_for(column.cells.first, 1, input_->options.control);
     column.cells.all.insert(column.cells.all.end(), cell.begin(), cell.end());
     column.cells.close();
-  }
+    input_->expect_utf8("cell", cell);
+  };
+  std::ranges::for_each(kept_, add_to);
+  std::ranges::for_each(rows_, add_to);
 }
 
 std::vector<Column> KeptColumns::finish() {

@@ -1,6 +1,7 @@
 // Collects the columns of a table of edges that the options ask to keep.
 #pragma once
 
+#include "engine/api/graph.h"
 #include "engine/api/runtime.h"
 #include "io/formats/edge_columns.h"
 
@@ -12,20 +13,22 @@ inline constexpr std::string_view kAllColumns = "*";
 /// text. So does one with a cell that would lose a digit as a number, such as 007.
 class KeptColumns {
  public:
-  KeptColumns() = default;
-
   /// `usable` are those that kAllColumns stands for. With a `separator`, numbers may be written as
   /// CellNumbers allows. Throws InputError for a column that is not there.
-  KeptColumns(Input& input, const Columns& columns, std::span<const std::size_t> usable,
-              char separator = 0);
+  KeptColumns(Input& input, const Columns& columns, const EdgeColumns& chosen,
+              std::span<const std::size_t> usable, char separator);
 
-  bool empty() const { return kept_.empty(); }
+  bool empty() const { return kept_.empty() && rows_.empty(); }
+  bool reads(std::size_t column) const;
 
   /// An edge's row. Cells that it lacks are empty. Throws ResourceError.
   void add(std::span<const std::string_view> cells);
 
   /// In the order asked for, each under its name in the header, or else its number from 1.
   std::vector<Column> finish();
+
+  /// Null unless the options ask to keep the rows.
+  std::shared_ptr<const InputRows> take_rows();
 
  private:
   struct Kept {
@@ -37,6 +40,7 @@ class KeptColumns {
   Input* input_ = nullptr;
   char separator_ = 0;
   std::vector<Kept> kept_;
+  std::vector<Kept> rows_;  ///< Every column with a name or a use.
 };
 
 }  // namespace apsp::io

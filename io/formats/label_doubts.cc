@@ -63,31 +63,23 @@ void warn_of_doubtful_labels(Input& input) {
   if (labels.first_number()) return;
   constexpr std::size_t kFew = 2;
   std::vector<std::string> texts;
-  std::optional<std::string> not_utf8;
   std::optional<std::string> missing;
   std::optional<std::string> tuple;
-  std::optional<std::string> real;
-  bool all_whole = true;
   for (Vertex v = 0; v < labels.size(); ++v) {
     check_stop(input.options.control);
     const std::string label = labels[v];
     std::uint64_t number = 0;
     if (parse_digits(label, number)) continue;
     if (texts.size() <= kFew && !is_number(label)) texts.push_back(label);
-    if (!not_utf8 && !is_utf8(label)) not_utf8 = label;
+    input.expect_utf8("label", label);
     if (!missing && is_missing_value(label)) missing = label;
     if (!tuple && opens_a_tuple(label)) tuple = label;
-    all_whole = all_whole && whole_label(label);
-    if (!real && all_whole && label.find_first_of(".eE") != std::string::npos) real = label;
   }
   const auto warn = [&](const std::optional<std::string>& label, std::string_view doubt) {
     if (label) input.warn(fmt::format("the label {} {}", quote(*label), doubt));
   };
-  warn(not_utf8, "is not UTF-8; save the file as UTF-8 to see it properly");
   warn(tuple, "looks like a piece of a tuple; remove the brackets, or put the label in quotes");
-  if (all_whole) {
-    warn(real, "is text, so rows are in order of first appearance; save ids as plain integers");
-  } else if (!texts.empty() && texts.size() <= kFew && labels.size() > 2 * texts.size()) {
+  if (!texts.empty() && texts.size() <= kFew && labels.size() > 2 * texts.size()) {
     input.warn(fmt::format("all labels are numbers but {}; remove any row that is not an edge",
                            quote_list(texts)));
   } else {

@@ -6,6 +6,7 @@
 
 #include "io/formats/label_doubts.h"
 #include "io/formats/matrix_sink.h"
+#include "io/formats/plain_weights.h"
 #include "io/input/heading.h"
 #include "io/input/label_table.h"
 #include "io/input/missing_value.h"
@@ -79,9 +80,10 @@ std::optional<Layout> labelled_layout(Rows rows) {
   const Rows data = rows.subspan(1);
   if (margin == 0 && is_named_by_r(names, data))
     return Layout{names, true, 1, names.size(), data, 1};
-  std::unordered_set<std::string_view> unseen(names.begin(), names.end());
+  std::unordered_set<std::string> unseen;
+  for (const std::string& name : names) unseen.insert(plain_id(name));
   std::size_t matches = 0;
-  for (const Table::Row& row : data) matches += unseen.erase(row.cell(margin));
+  for (const Table::Row& row : data) matches += unseen.erase(plain_id(row.cell(margin)));
   // A few mismatches are slips, which get their own errors.
   // Text beside rows of numbers is a label even if no column has it, unless the columns are ends.
   const bool labelled =
@@ -140,7 +142,17 @@ Layout plain_layout(const Table& table) {
   return layout;
 }
 
-/// Whether the rows could be those of a square matrix with nothing on its diagonal.
+/// Whether the first two columns have a number such as 0.5, which is no id.
+bool has_fractional_ends(Rows rows) {
+  const auto is_fraction = [](std::string_view cell) {
+    return cell.find_first_of(".,") != std::string_view::npos && !real_id(cell);
+  };
+  return std::ranges::any_of(rows, [&](const Table::Row& row) {
+    return is_fraction(row.cell(0)) || is_fraction(row.cell(1));
+  });
+}
+
+/// Whether the rows could be those of a square matrix.
 bool looks_like_plain_matrix(const Table& table) {
   if (table.rows.empty()) return false;
   const Layout layout = plain_layout(table);
@@ -148,11 +160,18 @@ bool looks_like_plain_matrix(const Table& table) {
       (table.whole ? layout.data.size() != layout.size : layout.data.size() > layout.size)) {
     return false;
   }
-  return has_bare_diagonal(layout.data);
+  if (has_bare_diagonal(layout.data)) return true;
+  // Below a header or KONECT's comments, numbers are edges.
+  if (!layout.names.empty() || table.rows[0].comment.starts_with('%') ||
+      !std::ranges::all_of(layout.data, are_entries, &Table::Row::cells)) {
+    return false;
+  }
+  if (layout.size > 3 || has_fractional_ends(layout.data)) return true;
+  const auto diagonal = [&](std::size_t i) { return layout.data[i].cell(i); };
+  return diagonal(0) == diagonal(1) && diagonal(0) == diagonal(2);
 }
 
 bool is_matrix_table(Input& input) {
-  const ReadOptions& options = input.options;
   const Table& table = input.table();
   if (const auto layout = find_labelled_layout(table)) {
     // pandas numbers the rows and columns of an edge list with no header just as a matrix's.
@@ -164,11 +183,10 @@ bool is_matrix_table(Input& input) {
     input.warn("the table was read as a matrix; if each row is an edge, pass \a--format edges\a");
     return true;
   }
-  const bool columns_given = !(options.source + options.target + options.weight).empty();
-  if (columns_given || !looks_like_plain_matrix(table)) return false;
+  if (needs_columns(input.options) || !looks_like_plain_matrix(table)) return false;
   const Layout layout = plain_layout(table);
   if (!end_columns(layout.names).empty()) return false;
-  if (layout.size > 3) {
+  if (layout.size > 3 || has_fractional_ends(layout.data)) {
     input.lines.fail_at(layout.data[0].line,
                         "this looks like a matrix, but its rows have no labels; pass "
                         "\a--format matrix\a, or \a--format edges\a if each row is an edge");
@@ -220,14 +238,14 @@ class MatrixTableReader {
   void label_columns() {
     const std::size_t line = layout_.names.empty() ? 0 : (layout_.data.data() - 1)->line;
     LabelTable labels(lines_, input_.options.control);
-    std::unordered_set<std::string_view> seen;
+    std::unordered_set<std::string> seen;
     for (std::size_t c = 0; c < layout_.size; ++c) {
       if (layout_.names.empty()) {
         vertex_of_.push_back(labels.add(std::to_string(c)));
         continue;
       }
-      const std::string_view name =
-          without_formula_guard(layout_.names[c]).substr(layout_.name_prefix);
+      const std::string name =
+          plain_id(without_formula_guard(layout_.names[c]).substr(layout_.name_prefix));
       if (name.empty() || !seen.insert(name).second) {
         lines_.fail_at(line, fmt::format("column {} needs a label of its own, not {}",
                                          layout_.first_column + c + 1, quote(name)));
@@ -247,7 +265,7 @@ class MatrixTableReader {
     const std::size_t column = layout_.first_column - 1;
     const std::string_view label =
         column < cells.size() ? without_formula_guard(cells[column]) : "";
-    const auto vertex = input_.traits.labels.find(label);
+    const auto vertex = input_.traits.labels.find(plain_id(label));
     if (!vertex) {
       lines_.fail(
           fmt::format("no column is labelled {}, as this row is; make the labels match, or pass "

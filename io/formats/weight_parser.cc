@@ -35,7 +35,10 @@ bool WeightParser::means_no_edge(const ParsedNumber& number) const {
 }
 
 std::optional<Number> WeightParser::try_parse(std::string_view cell) {
-  const ParsedNumber number = read(cell);
+  return weight_of(read(cell));
+}
+
+std::optional<Number> WeightParser::weight_of(const ParsedNumber& number) const {
   if (means_no_edge(number)) return kNoEdge;
   if (number.fault != Fault::kNone || number.value == Number(kNoEdge) ||
       !std::isfinite(number_as<double>(number.value))) {
@@ -49,8 +52,8 @@ Number WeightParser::parse_any(std::string_view cell) {
   if (!weight) fail(cell, read(cell).fault);
   if (const auto* integer = std::get_if<std::int64_t>(&*weight)) {
     const bool rounds = narrowed(static_cast<double>(*integer)) != *weight;
-    if (rounds && *integer != kNoEdge && long_integer_line_ == 0) {
-      long_integer_line_ = input_.lines.number();
+    if (rounds && *integer != kNoEdge && !long_integer_row_) {
+      long_integer_row_ = input_.row_number();
     }
   } else {
     any_real_ = true;
@@ -59,10 +62,10 @@ Number WeightParser::parse_any(std::string_view cell) {
 }
 
 void WeightParser::fail(std::string_view cell, Fault fault) const {
-  const LineSource& lines = input_.lines;
   if (cell.empty()) {
-    lines.fail_short(
-        "the weight is missing; add it, write inf for no edge, or pass \a--unweighted\a");
+    input_.fail_short(
+        "the weight is missing; add it, pass \a--no-path nan\a if it means no edge, or pass "
+        "\a--unweighted\a");
   }
   std::string_view cause = "is not a number; correct it, or write inf for no edge";
   if (fault == Fault::kPast64Bits) {
@@ -81,7 +84,10 @@ void WeightParser::fail(std::string_view cell, Fault fault) const {
                 : "has another decimal mark than the weights above; write all alike, "
                   "with no thousands separators";
   }
-  lines.fail(fmt::format("the weight {} {}", quote(cell), cause));
+  if (!is_utf8(cell)) {
+    input_.fail(fmt::format("the weight {} is not UTF-8; {}", quote(cell), kEncodingRemedy));
+  }
+  input_.fail(fmt::format("the weight {} {}", quote(cell), cause));
 }
 
 void WeightParser::finish() {
@@ -89,13 +95,13 @@ void WeightParser::finish() {
   if (numbers_.has_decimal_commas()) input_.note("commas in numbers are decimal marks");
   if (const auto& doubt = numbers_.doubt()) {
     input_.warn(
-        fmt::format("line {}: {}; if that is wrong, save the weights with no thousands separators",
-                    doubt->place, doubt->text));
+        fmt::format("{} {}: {}; if that is wrong, save the weights with no thousands separators",
+                    input_.row_noun(), doubt->place, doubt->text));
   }
-  if (any_real_ && long_integer_line_ != 0) {
+  if (any_real_ && long_integer_row_) {
     input_.warn(fmt::format(
-        "line {}: the integer weight was rounded to a double, since other weights are not integers",
-        long_integer_line_));
+        "{} {}: the integer weight was rounded to a double, since other weights are not integers",
+        input_.row_noun(), *long_integer_row_));
   }
 }
 

@@ -37,12 +37,16 @@ class WeightParser {
   /// The same, but nothing where parse() would throw.
   std::optional<Number> try_parse(std::string_view cell);
 
+  /// The same for a number that is no cell's.
+  std::optional<Number> accept(const Number& number) const { return weight_of({number}); }
+
   /// Adds what was assumed to the input's notes and warnings.
   void finish();
 
  private:
-  ParsedNumber read(std::string_view cell) { return numbers_.read(cell, input_.lines.number()); }
+  ParsedNumber read(std::string_view cell) { return numbers_.read(cell, input_.row_number()); }
   Number parse_any(std::string_view cell);
+  std::optional<Number> weight_of(const ParsedNumber& number) const;
   bool means_no_edge(const ParsedNumber& number) const;
   [[noreturn]] void fail(std::string_view cell, ParsedNumber::Fault fault) const;
 
@@ -51,7 +55,8 @@ class WeightParser {
   bool allows_maximum_ = false;
   CellNumbers numbers_;
   bool any_real_ = false;
-  std::size_t long_integer_line_ = 0;  ///< The first with an integer that a double would round.
+  std::optional<std::size_t>
+      long_integer_row_;  ///< The first with an integer that a double would round.
 };
 
 }  // namespace apsp::io

@@ -133,7 +133,7 @@ class ByteSource::Decoder final : public Stream {
       const Codec::State state = decode(left, room);
       inner_->consume(offered.size() - left.size());
       if (state == Codec::State::kDamaged) {
-        fault_ = fmt::format("the {} data is damaged; get the file again", codec_->name());
+        fault_ = fmt::format("the {} data is damaged; {}", codec_->name(), codec_->remedy());
       } else if (room.size() < out.size()) {
         return out.size() - room.size();
       } else if (offered.size() < wanted) {
@@ -161,17 +161,19 @@ class ByteSource::Decoder final : public Stream {
   std::string fault_;  ///< Kept, since a codec must not run again after it has failed.
 };
 
-ByteSource::ByteSource(const std::filesystem::path& path, const Control& control)
+ByteSource::ByteSource(const std::filesystem::path& path, const Control& control,
+                       const std::string& encoding)
     : name_(path == "-" ? "standard input" : path.string()) {
   auto file = std::make_unique<File>(path, *this, control);
   file_ = file.get();
   top_ = std::move(file);
-  for (const auto codec_for : {decompressor_for, transcoder_for}) {
-    if (auto codec = codec_for(peek(kMagicBytes))) {
-      top_ = std::make_unique<Decoder>(std::move(top_), std::move(codec), *this, control);
-      decoded_ = true;
-    }
-  }
+  const auto decode_with = [&](std::unique_ptr<Codec> codec) {
+    if (!codec) return false;
+    top_ = std::make_unique<Decoder>(std::move(top_), std::move(codec), *this, control);
+    return decoded_ = true;
+  };
+  decode_with(decompressor_for(peek(kMagicBytes)));
+  transcoded_ = decode_with(transcoder_for(peek(kMagicBytes), encoding));
 }
 
 ByteSource::ByteSource(std::string name) : name_(std::move(name)) {}
@@ -199,7 +201,7 @@ void ByteSource::skip(std::size_t count) {
   }
 }
 
-double ByteSource::fraction_read() const { return file_->fraction_read(); }
+double ByteSource::fraction_read() const { return file_ != nullptr ? file_->fraction_read() : 0; }
 
 std::optional<std::size_t> ByteSource::plain_size() const {
   return decoded_ ? std::nullopt : file_->size();

@@ -10,12 +10,14 @@
 
 namespace apsp::io {
 
-/// Unpacks gzip, bzip2 and zstd, known by their content, and turns UTF-16 that has a byte-order
-/// mark into UTF-8. Reading reports progress, and throws Interrupted even while a pipe is silent.
+/// Unpacks gzip, bzip2 and zstd, known by their content, and turns text in a given encoding, or
+/// UTF-16 that has a byte-order mark, into UTF-8. Reading reports progress, and throws Interrupted
+/// even while a pipe is silent.
 class ByteSource {
  public:
   /// "-" is standard input. `control` must outlive the source. Throws InputError.
-  ByteSource(const std::filesystem::path& path, const Control& control);
+  ByteSource(const std::filesystem::path& path, const Control& control,
+             const std::string& encoding = {});
   /// Stands for a graph that is in memory already, so that messages can name it. It cannot be read.
   explicit ByteSource(std::string name);
   ByteSource(const ByteSource&) = delete;
@@ -37,7 +39,10 @@ class ByteSource {
   /// Whether the bytes are decoded rather than the file's own.
   bool decoded() const { return decoded_; }
 
-  /// The fraction of the file that has been read, or 0 for a pipe.
+  /// Whether they were made UTF-8, whatever the text says of itself.
+  bool transcoded() const { return transcoded_; }
+
+  /// The fraction of the file that has been read, or 0 for a pipe and for what is no file.
   double fraction_read() const;
 
   /// The size of a regular file that is read as it is, from its start.
@@ -58,6 +63,7 @@ class ByteSource {
   std::unique_ptr<Stream> top_;
   const File* file_ = nullptr;
   bool decoded_ = false;
+  bool transcoded_ = false;
 };
 
 }  // namespace apsp::io

@@ -14,6 +14,8 @@
 #include <cstdint>
 #include <string>
 
+#include "io/text.h"
+
 namespace apsp::io {
 namespace {
 
@@ -116,27 +118,39 @@ class Zstd final : public Codec {
   bool ended_ = false;
 };
 
-class Utf16 final : public Codec {
+class Transcoder final : public Codec {
  public:
-  Utf16() { require_started(reinterpret_cast<std::intptr_t>(converter_) != -1, "UTF-16"); }
-  ~Utf16() override { iconv_close(converter_); }
+  explicit Transcoder(const std::string& encoding)
+      : name_(printable(encoding)), converter_(iconv_open("UTF-8", encoding.c_str())) {
+    if (reinterpret_cast<std::intptr_t>(converter_) == -1) {
+      throw InputError("\a--encoding\a " + quote(encoding) +
+                       " is not known; `iconv -l` lists the names, such as windows-1252");
+    }
+  }
+  ~Transcoder() override { iconv_close(converter_); }
 
-  std::string_view name() const override { return "UTF-16"; }
+  std::string_view name() const override { return name_; }
+  std::string_view remedy() const override {
+    return "get the file again, or name its true \a--encoding\a";
+  }
 
   State decode(std::string_view& in, std::span<char>& out) override {
     char* from = const_cast<char*>(in.data());
     char* to = out.data();
     std::size_t from_left = in.size();
     std::size_t to_left = out.size();
-    const bool stopped = !in.empty() && iconv(converter_, &from, &from_left, &to, &to_left) != 0;
-    if (stopped && errno == EILSEQ) return State::kDamaged;
+    // At the end, a letter may still be waiting for an accent.
+    const std::size_t status =
+        iconv(converter_, in.empty() ? nullptr : &from, &from_left, &to, &to_left);
+    if (status == static_cast<std::size_t>(-1) && errno == EILSEQ) return State::kDamaged;
     in = {from, from_left};
     out = {to, to_left};
     return in.empty() ? State::kAtEnd : State::kMidStream;
   }
 
  private:
-  iconv_t converter_ = iconv_open("UTF-8", "UTF-16");
+  std::string name_;
+  iconv_t converter_;
 };
 
 }  // namespace
@@ -154,9 +168,10 @@ std::unique_ptr<Codec> decompressor_for(std::string_view start) {
   return nullptr;
 }
 
-std::unique_ptr<Codec> transcoder_for(std::string_view start) {
+std::unique_ptr<Codec> transcoder_for(std::string_view start, const std::string& encoding) {
+  if (!encoding.empty()) return std::make_unique<Transcoder>(encoding);
   if (!start.starts_with("\xff\xfe") && !start.starts_with("\xfe\xff")) return nullptr;
-  return std::make_unique<Utf16>();
+  return std::make_unique<Transcoder>("UTF-16");
 }
 
 }  // namespace apsp::io

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "io/input/number.h"
 
@@ -24,6 +25,64 @@ constexpr std::array<std::array<std::string_view, 2>, 12> kEndKeys = {{{"source"
                                                                        {"initnode", "termnode"}}};
 constexpr std::array<std::string_view, 4> kWeightKeys = {"weight", "length", "distance", "cost"};
 
+/// Before or after a noun, these make it an end: from_stop_id, a_node, node_b.
+constexpr std::array<std::array<std::string_view, 2>, 10> kEndMarks = {{{"from", "to"},
+                                                                        {"source", "target"},
+                                                                        {"origin", "destination"},
+                                                                        {"orig", "dest"},
+                                                                        {"src", "dst"},
+                                                                        {"start", "end"},
+                                                                        {"tail", "head"},
+                                                                        {"a", "b"},
+                                                                        {"f", "t"},
+                                                                        {"i", "j"}}};
+constexpr std::array<std::string_view, 11> kVertexNouns = {"node", "vertex", "stop",     "station",
+                                                           "zone", "taz",    "junction", "airport",
+                                                           "city", "place",  "location"};
+
+/// The noun in a key with this mark. What follows may be cut short, as in a shapefile's from_node_.
+std::optional<std::string_view> marked_noun(std::string_view key, std::string_view mark) {
+  for (const std::string_view noun : kVertexNouns) {
+    const std::size_t at = key.find(noun);
+    if (at == std::string_view::npos) continue;
+    std::string_view rest = key.substr(at + noun.size());
+    if (at == 0 && rest.ends_with(mark)) {
+      rest.remove_suffix(mark.size());
+    } else if (key.substr(0, at) != mark) {
+      continue;
+    }
+    for (const std::string_view ending : {"id", "number", "no", "code"}) {
+      if (ending.starts_with(rest)) return noun;
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<ColumnPair> marked_ends(std::span<const std::string> names) {
+  // A matrix's header may be long, and its labels may be such names.
+  constexpr std::size_t kMostPairs = 2;
+  std::vector<ColumnPair> pairs;
+  std::vector<std::pair<std::size_t, std::string>> keys;
+  for (std::size_t c = 0; c < names.size(); ++c) {
+    std::string key = column_key(names[c]);
+    if (std::ranges::any_of(kVertexNouns, [&](auto noun) { return key.find(noun) != key.npos; })) {
+      keys.emplace_back(c, std::move(key));
+    }
+  }
+  for (const auto& marks : kEndMarks) {
+    std::map<std::string_view, std::size_t> heads;
+    for (const auto& [column, key] : keys) {
+      if (const auto noun = marked_noun(key, marks[1])) heads.emplace(*noun, column);
+    }
+    for (const auto& [column, key] : keys) {
+      const auto head = heads.find(marked_noun(key, marks[0]).value_or(""));
+      if (head == heads.end() || head->second == column || pairs.size() == kMostPairs) continue;
+      pairs.emplace_back(column, head->second);
+    }
+  }
+  return pairs;
+}
+
 bool any_number(std::span<const std::string> cells) {
   return std::ranges::any_of(cells, [](const std::string& cell) { return is_number(cell); });
 }
@@ -37,7 +96,7 @@ bool is_numeric_column(Rows rows, std::size_t column) {
   return lead > 0;
 }
 
-bool has_known_names(const Table::Row& row, std::span<const std::string> wanted) {
+bool has_known_names(Rows rows, const Table::Row& row, std::span<const std::string> wanted) {
   const auto is_here = [&](const std::string& name) {
     return !is_number(name) && !columns_named(row.cells, name).empty();
   };
@@ -47,8 +106,19 @@ bool has_known_names(const Table::Row& row, std::span<const std::string> wanted)
   if (ends.empty()) {
     return row.filled() > 2 && !weight_columns(row.cells).empty() && !any_number(row.cells);
   }
-  // u and v are also usual names for vertices, as in "u v 3".
-  return row.cells[ends[0].first].size() > 1 || !any_number(row.cells);
+  // u and v are also usual names for vertices, as in "u v 3", and so are StationA and StationB.
+  const std::string& tail = row.cells[ends[0].first];
+  if (tail.size() > 1 && names_an_end(tail)) return true;
+  const auto is_a_label = [&](const Table::Row& other) {
+    return other.cells != row.cells &&
+           (std::ranges::count(other.cells, tail) > 0 ||
+            std::ranges::count(other.cells, row.cells[ends[0].second]) > 0);
+  };
+  if (names_an_end(tail)) return !any_number(row.cells);
+  const bool is_noun_first = std::ranges::any_of(
+      kVertexNouns, [&](auto noun) { return column_key(tail).starts_with(noun); });
+  return !any_number(row.cells) && std::ranges::none_of(rows, is_a_label) &&
+         (!is_noun_first || row.filled() > 2 || is_numeric_column(rows, ends[0].first));
 }
 
 /// Whether rows[0] is a remark above the rest, and not an edge.
@@ -66,7 +136,7 @@ bool is_title(Rows rows, char separator) {
 std::optional<std::size_t> named_header(const Table& table, std::span<const std::string> wanted) {
   const Rows rows = table.rows;
   for (std::size_t r = 0; r < std::min(rows.size(), kMaxTitleRows + 1); ++r) {
-    if (!has_known_names(rows[r], wanted)) continue;
+    if (!has_known_names(rows, rows[r], wanted)) continue;
     // Below other edges, a row such as "u v" or "from to" is one more edge.
     const bool like_those_above = r > 0 && rows[r - 1].line + 1 == rows[r].line &&
                                   rows[r - 1].filled() >= rows[r].filled() &&
@@ -183,7 +253,15 @@ std::vector<ColumnPair> end_columns(std::span<const std::string> names) {
     pairs.emplace_back(tails.front(), heads.front());
     if (tails.size() + heads.size() > 2) pairs.emplace_back(tails.back(), heads.back());
   }
-  return pairs;
+  return pairs.empty() ? marked_ends(names) : pairs;
+}
+
+bool names_a_weight(std::string_view name) {
+  return std::ranges::count(kWeightKeys, column_key(name)) > 0;
+}
+
+bool lists_distances(std::span<const std::string> names) {
+  return std::ranges::equal(names, std::array{"from", "to", "distance"});
 }
 
 bool names_an_end(std::string_view name) {
@@ -195,7 +273,7 @@ bool names_an_end(std::string_view name) {
 std::vector<std::size_t> weight_columns(std::span<const std::string> names) {
   std::vector<std::size_t> columns;
   for (std::size_t c = 0; c < names.size(); ++c) {
-    if (std::ranges::count(kWeightKeys, column_key(names[c])) > 0) columns.push_back(c);
+    if (names_a_weight(names[c])) columns.push_back(c);
   }
   return columns;
 }

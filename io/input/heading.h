@@ -28,8 +28,17 @@ using ColumnPair = std::pair<std::size_t, std::size_t>;
 /// The pairs of columns with the usual names for an edge's ends, the most usual first.
 std::vector<ColumnPair> end_columns(std::span<const std::string> names);
 
-/// Whether this is one of those names.
+/// Whether this is one of the most usual of those names.
 bool names_an_end(std::string_view name);
+
+/// An index that was read back as a column is saved with such a name.
+inline bool names_an_index(std::string_view name) { return name.starts_with("Unnamed: 0"); }
+
+/// Whether this is the header of a saved table of distances, which are empty where there is no
+/// path.
+bool lists_distances(std::span<const std::string> names);
+
+bool names_a_weight(std::string_view name);
 
 /// The columns with the usual names for a weight.
 std::vector<std::size_t> weight_columns(std::span<const std::string> names);

@@ -33,9 +33,10 @@ std::optional<__int128> integer_value(std::string_view label) {
 /// All the tickets, in blocks that threads share.
 class LabelTable::Tickets {
  public:
-  Tickets(std::span<Ticket> firsts, std::span<Ticket> seconds, const Control& control)
+  Tickets(std::span<Ticket> firsts, std::span<Ticket> seconds, std::span<Ticket> declared,
+          const Control& control)
       : control_(control), threads_(firsts.size() > kBlock ? thread_count(control) : 1) {
-    for (const std::span<Ticket> list : {firsts, seconds}) {
+    for (const std::span<Ticket> list : {firsts, seconds, declared}) {
       for (std::size_t at = 0; at < list.size(); at += kBlock) {
         blocks_.push_back({list.subspan(at, std::min(kBlock, list.size() - at))});
       }
@@ -202,13 +203,15 @@ void LabelTable::check_count(std::size_t labels) const {
   }
 }
 
-Labels LabelTable::finish(std::span<Ticket> firsts, std::span<Ticket> seconds) {
-  if (firsts.empty()) return {};
-  const Tickets tickets(firsts, seconds, control_);
+Labels LabelTable::finish(std::span<Ticket> firsts, std::span<Ticket> seconds,
+                          std::span<Ticket> declared) {
+  if (firsts.empty() && declared.empty()) return {};
+  const Tickets tickets(firsts, seconds, declared, control_);
   const Ticket least = std::ranges::min(tickets.blocks(), {}, &Tickets::Block::least).least;
   const Ticket largest = std::ranges::max(tickets.blocks(), {}, &Tickets::Block::largest).largest;
   // A bit for each number up to the largest must not dwarf the edges.
-  if (stored_ == 0 && largest / 64 <= firsts.size()) return finish_dense(tickets, least, largest);
+  if (stored_ == 0 && largest / 64 <= firsts.size() + declared.size())
+    return finish_dense(tickets, least, largest);
 
   for (const Tickets::Block& block : tickets.blocks()) {
     if (block.least < kStored) store_small_numbers(block.tickets);
@@ -229,7 +232,7 @@ Labels LabelTable::finish(std::span<Ticket> firsts, std::span<Ticket> seconds) {
   std::vector<Vertex> vertex_of(stored_, kUnranked);
   const std::optional<std::size_t> negatives = rank_texts(numbers.size(), vertex_of);
   all_integers_ = negatives.has_value();
-  if (!all_integers_) rank_by_appearance(firsts, seconds, vertex_of);
+  if (!all_integers_) rank_by_appearance(firsts, seconds, declared, vertex_of);
   name_numbers(numbers, negatives, vertex_of, names, tickets.threads());
   for_each_index(texts_.size(), control_, [&](std::size_t i) {
     if (!texts_[i].empty()) names[vertex_of[i]] = std::move(texts_[i]);
@@ -314,11 +317,13 @@ std::optional<std::size_t> LabelTable::rank_texts(std::size_t numbers,
 }
 
 void LabelTable::rank_by_appearance(std::span<const Ticket> firsts, std::span<const Ticket> seconds,
+                                    std::span<const Ticket> declared,
                                     std::span<Vertex> ranks) const {
   Vertex seen = 0;
   const auto see = [&](Ticket ticket) {
     if (ranks[ticket - kStored] == kUnranked) ranks[ticket - kStored] = seen++;
   };
+  for_each_index(declared.size(), control_, [&](std::size_t i) { see(declared[i]); });
   for_each_index(firsts.size(), control_, [&](std::size_t i) {
     see(firsts[i]);
     if (!seconds.empty()) see(seconds[i]);

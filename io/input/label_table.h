@@ -50,8 +50,9 @@ class LabelTable {
   }
 
   /// Replaces each ticket by its vertex. The labels appeared in the order firsts[0], seconds[0],
-  /// firsts[1] and so on; `seconds` may be empty.
-  Labels finish(std::span<Ticket> firsts, std::span<Ticket> seconds);
+  /// firsts[1] and so on; `seconds` may be empty. Those `declared` count as appearing before all.
+  Labels finish(std::span<Ticket> firsts, std::span<Ticket> seconds,
+                std::span<Ticket> declared = {});
 
   /// Whether finish() found numeric order.
   bool all_integers() const { return all_integers_; }
@@ -91,7 +92,7 @@ class LabelTable {
   void name_numbers(std::span<const std::uint64_t> numbers, std::optional<std::size_t> first,
                     std::span<Vertex> vertex_of, std::span<std::string> names, int threads) const;
   void rank_by_appearance(std::span<const Ticket> firsts, std::span<const Ticket> seconds,
-                          std::span<Vertex> ranks) const;
+                          std::span<const Ticket> declared, std::span<Vertex> ranks) const;
 
   const LineSource& lines_;
   const Control& control_;

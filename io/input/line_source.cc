@@ -63,7 +63,8 @@ void LineSource::search_new_text() {
   if (const std::size_t nul = find('\0', start_); nul < buffer_.size()) {
     const std::string_view before(buffer_.data() + start_, nul - start_);
     const auto ends = std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
-    fail_at(number_ + 1 + ends, "a NUL byte shows that this is not text; save it as UTF-8");
+    fail_at(number_ + 1 + ends,
+            "a NUL byte shows that this is not text; save it as UTF-8, or name its \a--encoding\a");
   }
   searched_ = true;
 }

@@ -23,6 +23,11 @@ class LineSource {
   /// Without its line end. Valid until the source moves or reads.
   std::string_view text() const { return text_; }
 
+  /// What ends it: LF, CRLF, CR or nothing. Valid as long as text().
+  std::string_view line_end() const {
+    return {text_.data() + text_.size(), buffer_.data() + start_};
+  }
+
   /// Counted from 1.
   std::size_t number() const { return number_; }
 

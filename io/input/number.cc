@@ -9,7 +9,6 @@
 namespace apsp::io {
 namespace {
 
-constexpr std::string_view kDigits = "0123456789";
 constexpr std::string_view kTypographicMinus = "\u2212";
 
 /// Removes a leading sign, and says whether it was a minus.
@@ -36,7 +35,7 @@ std::optional<std::uint64_t> whole_value(std::string_view text, double nearest) 
 }
 
 std::size_t leading_digits(std::string_view text) {
-  return std::min(text.find_first_not_of(kDigits), text.size());
+  return std::ranges::find_if(text, [](char c) { return c < '0' || c > '9'; }) - text.begin();
 }
 
 }  // namespace
@@ -66,6 +65,24 @@ ParsedNumber parse_number(std::string_view text) {
     }
   }
   return {real, leading_digits(text) == text.size() ? Fault::kPast64Bits : Fault::kNone};
+}
+
+std::optional<std::int64_t> real_id(std::string_view label) {
+  const std::string_view digits = label.substr(label.starts_with('-'));
+  const std::size_t whole = leading_digits(digits);
+  if (whole == 0 || (whole > 1 && digits[0] == '0')) return std::nullopt;
+  const std::string_view rest = digits.substr(whole);
+  const bool has_fraction = rest.starts_with('.') && leading_digits(rest.substr(1)) > 0;
+  if (!has_fraction && !rest.starts_with("e+") && !rest.starts_with("E+")) return std::nullopt;
+  const ParsedNumber number = parse_number(label);
+  const auto* id = std::get_if<std::int64_t>(&number.value);
+  if (number.fault != ParsedNumber::Fault::kNone || id == nullptr) return std::nullopt;
+  return *id;
+}
+
+std::string plain_id(std::string_view label) {
+  const auto id = real_id(label);
+  return id ? std::to_string(*id) : std::string(label);
 }
 
 std::optional<std::string> with_decimal_point(std::string_view text, char mark) {

@@ -3,6 +3,7 @@
 
 #include <apsp/matrix.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -35,6 +36,18 @@ struct ParsedNumber {
 /// A number with a decimal point, an exponent, or neither; or inf or nan. A whole number that
 /// fits is an exact integer, however it is written.
 ParsedNumber parse_number(std::string_view text);
+
+/// A quick test that real_id() may find one.
+inline bool may_be_real_id(std::string_view label) {
+  return !label.empty() && ((label[0] >= '0' && label[0] <= '9') || label[0] == '-');
+}
+
+/// The whole number that a program wrote as a real, such as 2.0, 1e+05 or 1.0E7. Codes such as 2E3
+/// and 007.0 are none.
+std::optional<std::int64_t> real_id(std::string_view label);
+
+/// The label with such a number as an integer.
+std::string plain_id(std::string_view label);
 
 /// `number` as an integer if it is whole and fits.
 Number narrowed(const Number& number);

@@ -111,10 +111,11 @@ void RowReader::split_hard_row(CellSplitter::Fault fault) {
   if (fault == Fault::kOpenQuote) {
     joined_ = lines_.text();
     do {
+      joined_.append(lines_.line_end());
       if (joined_.size() > kMaxLineBytes || !lines_.next()) {
         fail("a quote opens here and never closes; close it or remove it");
       }
-      joined_.append(1, '\n').append(lines_.text());
+      joined_.append(lines_.text());
     } while (lines_.text().find('"') == std::string_view::npos ||
              stays_open(lines_.text(), separator_));
     fault = splitter_.split(joined_);

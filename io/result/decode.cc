@@ -106,8 +106,8 @@ class Decoder {
 class Sections {
  public:
   Sections(std::string_view bytes, std::uint64_t format) : whole_(bytes), tagged_(format > 1) {
-    constexpr std::string_view kKnown[] = {"table",  "vertices", "arcs",
-                                           "matrix", "edges",    "columns"};
+    constexpr std::string_view kKnown[] = {"table", "vertices", "arcs",   "matrix",
+                                           "edges", "rows",     "columns"};
     while (tagged_ && !whole_.done()) {
       const std::string_view name = whole_.bytes();
       const bool required = whole_.flag();
@@ -197,6 +197,8 @@ Graph decode_arcs(Sections& sections, std::size_t n, GraphTraits traits) {
                                                   .numbers = listed.array<EdgeNumber>()});
     own_weights.marks = listed.array<std::uint64_t>();
     listed.typed_list(own_weights.values);
+    if (sections.has("rows"))
+      edges->input_edges = sections["rows"].up_to(kMaxEdges, "count of rows");
     if (sections.has("columns")) edges->columns = decode_columns(sections["columns"]);
   }
   return graph_of_arcs(std::move(arcs), std::move(weights), std::move(edges),

@@ -35,6 +35,11 @@ class EncodedDescription::Encoder {
       borrow(graph.own_weights.marks);
       typed_list(graph.own_weights.values);
     });
+    const std::size_t numbered = edges->numbers.empty()
+                                     ? edges->tails.size()
+                                     : std::ranges::max(edges->numbers) + std::size_t{1};
+    if (edges->input_edges > numbered)
+      section("rows", !kRequired, [&] { word(edges->input_edges); });
     if (edges->columns.empty()) return;
     section("columns", !kRequired, [&] {
       word(edges->columns.size());

@@ -177,7 +177,7 @@ TEST(EdgeList, WarnsOfLikelyMisreadings) {
       {"0 5 6 1.5\n1 6 7 2.5\n", "column 4 went unused"},
       {"Who,Whom\nA,B\nB,C\n", "--source 'Who' --target 'Whom'"},
       {"1,2,3\n2,3,4\nTotal,5,7\n", "all labels are numbers but 'Total'"},
-      {"1,2\n2.0,3\n", "'2' and '2.0' are different vertices"},
+      {"1,2\n02,3\n", "'2' and '02' are different vertices"},
       {"from,to\nA,Anne's\nAnne\u2019s,A\n", "are different vertices"},
       {"to,start\n1,2\n", "from column 'to' to column 'start'"},
       {"K\xf6ln,Bonn,3\n", "'K\\xf6ln' is not UTF-8"},
@@ -185,17 +185,13 @@ TEST(EdgeList, WarnsOfLikelyMisreadings) {
       {"4 3\n1 2\n2 3\n3 4\n", "line 1 was read as an edge; if it counts the vertices"},
       {"% no banner\n3 3 2\n1 2 5\n2 3 6\n", "line 2 was read as an edge; if it counts"},
       {"0,1,2\n10,20,5\n20,30,6\n30,10,7\n40,10,1\n", "header=False"},
-      {"1.0e+00 2.0e+00 5\n", "'1.0e+00' is text, so rows are in order of first appearance"},
-      {"from,to\n99999,1e+05\n", "'1e+05' is text"},
       {"from,to\nA,NA\nB,NA\nC,A\n", "'NA' is a vertex like any other"},
       {",0,1\n0,5,6\n1,6,7\n", "if each row is an edge, pass --format edges"},
       {"(1, 2)\n(2, 3)\n", "'(1' looks like a piece of a tuple"},
       {"from,to\n#ai,#ml\nx,#ml\n", "line 2 was skipped as a comment"},
       {"from,to,cost\nA,B,1\n#N/A,C,6\n", "put '#N/A' in quotes"},
       {"# Undirected graph: g.txt\n1 2\n", "the file calls edges undirected"},
-      {"Source,Target,Type,Weight\n1,2,Directed,1\n2,1,Directed,1\n2,3,Undirected,1\n",
-       "the file calls edges undirected"},
-      {"id,source,target,cost,reverse_cost\n1,1,2,1,1\n", "'reverse_cost' went unused"},
+      {"id,source,target,length,reverse_cost\n1,1,2,1,1\n", "'reverse_cost' went unused"},
   };
   for (const auto& [text, warning] : cases)
     EXPECT_TRUE(has(warnings(graph_in("g", text)), warning));

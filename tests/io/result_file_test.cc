@@ -71,7 +71,7 @@ Description with_matrix() {
 void expect_same_graph(const Graph& a, const Graph& b) {
   const auto facts = [](const Graph& graph) {
     const auto& [directed, labels, zones, no_through, reading] = graph.traits();
-    const auto& [file, format, weights, notes, warnings] = reading;
+    const auto& [file, format, weights, notes, warnings, marked] = reading;
     const auto& [decimals, lightest, heaviest, least] = data_of(graph).weights;
     return std::tuple(graph.vertices(), graph.edges(), directed, zones, no_through, file, format,
                       weights, notes, warnings, decimals, lightest, heaviest, least);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "analytics/pictures/charts.h"
 #include "analytics/pictures/wording.h"
@@ -134,9 +135,21 @@ class CheckList {
                       count(edges.count, "edge is", "edges are")),
           fmt::format("Each is at least {} times as long as another route between its ends. A "
                       "weight may be mistyped or in "
-                      "other units, or weights may be strengths and not lengths.{}",
-                      kDetourFactor, limit),
+                      "other units, or weights may be strengths and not lengths: then pass "
+                      "--weight \"1 / {}\".{}",
+                      kDetourFactor, weight_name(), limit),
           long_edge_examples(edges, graph_));
+  }
+
+  /// As an expression has it.
+  std::string weight_name() const {
+    constexpr std::string_view kColumn = "column '";
+    const std::string& weights = graph_.traits().reading.weights;
+    const std::size_t end = weights.find('\'', kColumn.size());
+    if (!weights.starts_with(kColumn) || end + 1 != weights.size()) return "weight";
+    const std::string column = weights.substr(kColumn.size(), end - kColumn.size());
+    const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+    return std::ranges::all_of(column, is_plain) ? column : "weight";
   }
 
   Checks finish() && {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "analytics/figures.h"
+#include "cli/edges_output.h"
 #include "cli/overview.h"
 #include "cli/rankings.h"
 #include "io/text.h"
@@ -32,10 +33,15 @@ class CentralityCommand final : public InputCommand {
     flags.group("Output");
     flags.integer("--top", "K", "List the K most central (default: 10 as text, else all)", top_, 1);
     flags.text("-o,--out", "FILE", "Save the values as x.csv or x.tsv", out_);
+    edges_out_.declare(flags);
   }
 
   Answer run(Session& session) override {
     check_sampling();
+    if (edges_out_.is_wanted() && std::ranges::count(measures_, Measure::kEdgeBetweenness) == 0) {
+      throw InputError("--edges-out needs a measure of edges, such as --measure edge-betweenness");
+    }
+    edges_out_.open(input_, session);
     std::optional<FiguresFile> out;
     if (!out_.empty()) out.emplace(out_, session);
     Input input(path_, input_, session);
@@ -51,13 +57,15 @@ class CentralityCommand final : public InputCommand {
       write_rankings(found, top_.value_or(SIZE_MAX), labels, *out);
       overview.add_output(out->finish(), "centralities");
     }
+    if (edges_out_.is_wanted()) edges_out_.write(input, edge_results(input, found), overview);
     session.commit();
 
     std::string rankings;
     for (const Centrality& each : found) {
       if (session.json()) {
-        overview.json.add(name(each.measure), ranking_json(each, top_.value_or(SIZE_MAX), labels));
-      } else if (!session.quiet() || !out) {
+        overview.json.add(name(each.measure),
+                          ranking_json(each, top_.value_or(SIZE_MAX), input.graph()));
+      } else if (!session.quiet() || (!out && !edges_out_.is_wanted())) {
         if (!session.quiet() || !rankings.empty()) rankings += '\n';
         rankings += ranking_text(each, top_.value_or(kShownByDefault), input.table(), sources);
       }
@@ -74,6 +82,15 @@ class CentralityCommand final : public InputCommand {
       const Measure measure = measure_named(io::trim(list.substr(0, end)));
       if (std::ranges::count(measures_, measure) == 0) measures_.push_back(measure);
     }
+  }
+
+  static std::vector<Column> edge_results(const Input& input, std::span<const Centrality> found) {
+    std::vector<Column> results;
+    for (const Centrality& each : found) {
+      if (each.measure == Measure::kEdgeBetweenness)
+        results.push_back(by_edge(input.graph(), each, input.options().control));
+    }
+    return results;
   }
 
   void check_sampling() {
@@ -94,6 +111,7 @@ class CentralityCommand final : public InputCommand {
 
   std::vector<Measure> measures_;
   CentralityOptions options_;
+  EdgesOutput edges_out_;
   std::optional<std::uint64_t> seed_;
   std::optional<std::size_t> top_;
 };

@@ -1,6 +1,6 @@
 // apsp path: the distance and a route for one pair, or for a list of them.
 #include <apsp/paths.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/figures_file.h"
 #include "cli/overview.h"
@@ -42,7 +42,8 @@ class LabelJoiner {
 class Routes {
  public:
   Routes(Input& input, std::vector<VertexPair> pairs)
-      : control_(input.options().control),
+      : graph_(input.graph()),
+        control_(input.options().control),
         pairs_(std::move(pairs)),
         paths_(input.paths(pairs_)),
         type_(input.is_solved() ? input.rows().description().type : input.options().type),
@@ -51,13 +52,18 @@ class Routes {
         strings_(input.graph().labels(), ", ",
                  [](const std::string& label) { return Json(label).text(); }) {}
 
-  void add_one(Json& json, std::size_t q) {
+  void add_one(Json& json, std::size_t q, std::string_view edges_key) {
     const Path& path = paths_[q];
     json.add("from", Json::verbatim(strings_.text(pairs_[q].first)))
         .add("to", Json::verbatim(strings_.text(pairs_[q].second)))
         .add("distance", path.distance)
         .add("path",
-             path.distance ? Json::verbatim('[' + strings_.join(path.vertices) + ']') : Json());
+             path.distance ? Json::verbatim('[' + strings_.join(path.vertices) + ']') : Json())
+        .add(edges_key,
+             path.distance
+                 ? Json::verbatim(fmt::format(
+                       "[{}]", fmt::join(path_edges(graph_, path.vertices, control_), ", ")))
+                 : Json());
   }
 
   void add_one(TextTable& table) {
@@ -75,7 +81,7 @@ class Routes {
     for (std::size_t q = 0; q < paths_.size(); ++q) {
       check_stop(control_);
       Json one = Json::object();
-      add_one(one, q);
+      add_one(one, q, "edges");
       list.push(one);
     }
     return list;
@@ -137,7 +143,7 @@ class Routes {
 
   void require_room_for_text() {
     constexpr std::size_t kBytesPerPair = 128;
-    constexpr std::size_t kBytesPerStep = 4;
+    constexpr std::size_t kBytesPerStep = 12;
     constexpr double kCopies = 3;  // the text is copied on its way into the answer, and out of it
     std::size_t bytes = paths_.size() * kBytesPerPair;
     for (const Path& path : paths_) {
@@ -147,6 +153,7 @@ class Routes {
                    "printing the paths (--out x.csv needs none)");
   }
 
+  const Graph& graph_;
   const Control& control_;
   std::vector<VertexPair> pairs_;
   std::vector<Path> paths_;
@@ -187,7 +194,8 @@ class FindPaths final : public InputCommand {
     Overview overview(input);
     const bool one = !from_.empty();
     if (one) {
-      routes.add_one(overview.json, 0);
+      // Here "edges" counts the graph's.
+      if (session.json()) routes.add_one(overview.json, 0, "path_edges");
       routes.add_one(overview.table);
     } else {
       if (session.json()) overview.json.add("paths", routes.json());

@@ -1,6 +1,5 @@
 // apsp solve: the summary, and the distances as a result file or as CSV.
 #include <algorithm>
-#include <array>
 
 #include "analytics/paths/predecessors.h"
 #include "cli/graph_output.h"
@@ -15,9 +14,15 @@ namespace {
 enum class TableFormat { kResult, kCsv, kTsv };
 
 bool names_another_format(const std::string& path) {
-  constexpr std::array<std::string_view, 12> kExtensions = {".txt",     ".json", ".xls", ".xlsx",
-                                                            ".parquet", ".h5",   ".mat", ".npz",
-                                                            ".mtx",     ".gr",   ".png", ".html"};
+  constexpr std::string_view kExtensions[] = {
+      ".txt",    ".json",    ".xml",  ".html",    ".png",     ".svg",
+      ".pdf",  // documents and pictures
+      ".xls",    ".xlsx",    ".ods",  ".parquet", ".feather", ".arrow", ".dbf", ".db",
+      ".sqlite",  // tables
+      ".h5",     ".hdf5",    ".omx",  ".nc",      ".mat",     ".npz",   ".mtx", ".pkl",
+      ".rds",    ".zip",                                                                   // arrays
+      ".gpkg",   ".geojson", ".shp",  ".kml",     ".fgb",     ".tif",                      // maps
+      ".gr",     ".graphml", ".gexf", ".gml",     ".net",     ".dot",   ".gv",  ".tntp"};  // graphs
   return std::ranges::count(kExtensions, extension_of(path)) > 0;
 }
 

@@ -86,11 +86,12 @@ class Graph {
 
   /// The input's edges in its order, with parallel ones, self-loops and closed ones, which weigh
   /// infinity or the largest int64_t. A matrix's are its entries by rows, but for "no path", the
-  /// diagonal unless negative, and if undirected the lower triangle. Time O(m log n).
+  /// diagonal unless negative, and if undirected the lower triangle. In a directed graph, the ways
+  /// back of the rows that lead both ways come last. Time O(m log n).
   Edges edge_list(const Control& control = {}) const;
 
   /// The number of each edge in that list: 0, 1, 2 and so on, with gaps if a part of the input was
-  /// left out, as by ReadOptions::largest_component.
+  /// left out, as by ReadOptions::largest_component. A way back has its row's number.
   std::vector<EdgeNumber> edge_numbers() const;
 
   /// Those that ReadOptions::keep_columns asked for, in the order of edge_list().
@@ -98,7 +99,8 @@ class Graph {
 
   /// The graph with a new weight for each edge of edge_list(). Infinity or the largest int64_t
   /// closes an edge. The two graphs share all that does not depend on weights. Throws InputError
-  /// for NaN, -infinity or a wrong count. Time O(n + m).
+  /// for NaN, -infinity or a wrong count. Ways back may be left out: each then weighs what its row
+  /// does, and a row that is open one way only stays so. Time O(n + m).
   Graph with_weights(Weights weights, const Control& control = {}) const;
 
   const GraphTraits& traits() const;

@@ -35,6 +35,14 @@ struct ReadOptions {
   Control control = {};
   /// The columns for Graph::columns(), named as above. "*" is all that the file has, if any.
   std::vector<std::string> keep_columns = {};
+  /// Keep every cell as it was written, for save_edges().
+  bool keep_rows = false;
+  /// The weight of each row's way back, and a condition for keeping an edge. Like `weight`, each is
+  /// a column or an expression on columns, such as "time + 0.04 * length" or "lanes > 0".
+  std::string reverse_weight = {};
+  std::string where = {};
+  std::string encoding = {};            ///< A name that iconv knows. By default, UTF-8.
+  bool largest_weak_component = false;  ///< Keep only the largest weak component.
 };
 
 /// Reads `path`, or standard input for "-", unpacking gzip, bzip2 and zstd. The graph's

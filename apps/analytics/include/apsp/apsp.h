@@ -17,6 +17,7 @@
 #include <apsp/report.h>
 #include <apsp/result_file.h>
 #include <apsp/row_source.h>
+#include <apsp/save_edges.h>
 #include <apsp/solve.h>
 #include <apsp/solve_cuda.h>
 #include <apsp/stats.h>

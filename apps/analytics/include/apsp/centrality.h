@@ -84,6 +84,11 @@ std::vector<Centrality> centralities(RowSource& rows, const std::vector<Measure>
 /// The same for one measure.
 Centrality centrality(RowSource& rows, Measure measure, const CentralityOptions& options = {});
 
+/// Edge betweenness for each edge of graph.edge_list(), as save_edges() takes it. Of parallel edges
+/// the first of the lightest has it all, and closed edges and self-loops have 0. Throws InputError
+/// for a measure of vertices. Time O(m log n).
+Column by_edge(const Graph& graph, const Centrality& centrality, const Control& control = {});
+
 /// The graph with every lighter edge raised to `least`, which rids it of zero-weight cycles. Throws
 /// InputError unless `least` is finite and above 0.
 Graph with_min_weight(const Graph& graph, Number least);

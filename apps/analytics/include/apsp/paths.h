@@ -38,6 +38,12 @@ std::vector<Path> shortest_paths(const Graph& graph, std::span<const VertexPair>
                                  const Options& options = {});
 Path shortest_path(const Graph& graph, Vertex from, Vertex to, const Options& options = {});
 
+/// The number of the edge (see Graph::edge_numbers) that each step of a path takes: of parallel
+/// ones, the first of the lightest. The first call for a graph takes time O(m log n). Throws
+/// InputError for a step that is no edge.
+std::vector<EdgeNumber> path_edges(const Graph& graph, std::span<const Vertex> vertices,
+                                   const Control& control = {});
+
 /// An i32 matrix whose entry [i][v] is the vertex before v on a shortest path from the table's
 /// rows[i], or `none` if v is that vertex or has no path. It has a column for every vertex of the
 /// graph, whatever the table's columns, so that each path can be followed back to its start. With

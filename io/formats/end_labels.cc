@@ -1,0 +1,38 @@
+#include "io/formats/end_labels.h"
+
+#include <fmt/core.h>
+
+#include "io/formats/label_doubts.h"
+
+namespace apsp::io {
+
+LabelTable::Ticket EndLabels::add_number(std::string_view cell) {
+  if (std::uint64_t digits = 0; parse_digits(cell, digits, 18) && cell[0] != '0') {
+    return table_.add(digits);
+  }
+  const std::optional<std::int64_t> id = real_id(cell);
+  if (!id) return table_.add(cell);
+  // Excel shows six digits of a number from here on, and saves what it shows.
+  constexpr std::int64_t kLongInExcel = 100'000'000'000;
+  const bool rounded = std::abs(*id) > std::int64_t{1} << 53 ||
+                       (std::abs(*id) >= kLongInExcel && cell.find("E+") != std::string_view::npos);
+  if (rounded && !doubted_digits_) {
+    doubted_digits_ = true;
+    input_.warn(fmt::format(
+        "the id {} may have lost digits, so that several vertices became one; save ids as text",
+        quote(cell)));
+  }
+  return *id >= 0 ? table_.add(static_cast<std::uint64_t>(*id)) : table_.add(std::to_string(*id));
+}
+
+void EndLabels::fail_empty(std::size_t column) const {
+  input_.fail_short(fmt::format(
+      "column {} is empty, but an edge needs two ends; fill it in, or remove the row", column + 1));
+}
+
+void EndLabels::resolve(EdgeSink& sink) {
+  sink.resolve(table_);
+  if (!table_.all_integers()) warn_of_doubtful_labels(input_);
+}
+
+}  // namespace apsp::io

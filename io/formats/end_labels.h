@@ -1,0 +1,32 @@
+// The cells of a table that name the ends of its edges.
+#pragma once
+
+#include "io/formats/edge_sink.h"
+
+namespace apsp::io {
+
+class EndLabels {
+ public:
+  explicit EndLabels(Input& input) : input_(input), table_(input.lines, input.options.control) {}
+
+  LabelTable& table() { return table_; }
+
+  /// The ticket for a cell of `column`. A whole number is one label however a program wrote it.
+  LabelTable::Ticket add(std::string_view cell, std::size_t column) {
+    if (cell.empty()) fail_empty(column);
+    return may_be_real_id(cell) ? add_number(cell) : table_.add(cell);
+  }
+
+  /// Makes the sink's tickets vertices, labels the input, and warns of doubtful labels.
+  void resolve(EdgeSink& sink);
+
+ private:
+  LabelTable::Ticket add_number(std::string_view cell);
+  [[noreturn]] void fail_empty(std::size_t column) const;
+
+  Input& input_;
+  LabelTable table_;
+  bool doubted_digits_ = false;
+};
+
+}  // namespace apsp::io
