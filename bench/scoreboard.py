@@ -26,6 +26,7 @@ ON_CPU = {
     "Reading": [
         "{scripts}/read.py {bench}/read",
         "{scripts}/read.py {bench}/read --arcs 100000000 --kinds dimacs",
+        "{scripts}/read_networks.py {bench}/read --folder {folder}",
     ],
     "Measures": ["{scripts}/measures.py {apsp} {datasets} --peer-sources 400"],
     "Betweenness of large graphs": ["{scripts}/betweenness.py {apsp} {datasets}"],

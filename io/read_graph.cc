@@ -48,6 +48,10 @@ Graph read_format(Input& input) {
     if (!reader.has_columns && std::ranges::any_of(options.keep_columns, named)) {
       input.bytes.fail(fmt::format("the {} format has no columns to keep", reader.name));
     }
+    if (!reader.has_tables && !options.table.empty()) {
+      input.bytes.fail(
+          fmt::format("the {} format has no tables to choose; drop \a--table\a", reader.name));
+    }
     return reader.read(input);
   } catch (const InputError&) {
     // Damage to a compressed stream garbles lines before its checksum fails, and is the true cause.

@@ -33,6 +33,8 @@ void declare_reading(Flags& flags, InputFlags& input) {
   flags.text("--where", "EXPRESSION", "Keep these edges, such as \"lanes > 0\"", reading.where);
   flags.text("--encoding", "NAME", "Of text that is not UTF-8, such as windows-1252",
              reading.encoding);
+  flags.text("--table", "NAME", "Which table of a database, or network of a Pajek project",
+             reading.table);
   flags.text("--zones", "LIST", "Vertices that routes may not cross: a,b,c or @file", input.zones);
   flags.toggle("--through-zones", "Routes may cross zones", reading.through_zones);
   flags.toggle("--largest-component", "Keep only the largest strong component",

@@ -10,6 +10,7 @@
 
 #include "io/formats/cell_log.h"
 #include "io/formats/edge_rules.h"
+#include "io/formats/label_doubts.h"
 #include "io/input/heading.h"
 
 namespace apsp::io {
@@ -31,16 +32,16 @@ struct Attribute {
   bool is_wanted = false;
   std::string default_cell = {};
   std::size_t numbers = 0;  ///< Among its first cells.
-  bool has_text = false;
+  std::size_t texts = 0;
 
   void sample(std::string_view cell) {
     constexpr std::size_t kEnough = 100;
-    if (has_text || numbers == kEnough || cell.empty()) return;
-    has_text = parse_number(cell).fault == ParsedNumber::Fault::kNotANumber;
-    ++numbers;
+    if (numbers + texts == kEnough || cell.empty()) return;
+    ++(is_number(cell) ? numbers : texts);
   }
 
-  bool is_numeric() const { return numbers > 0 && !has_text; }
+  /// A few slips among numbers must be errors, and no reason to drop the weights.
+  bool is_numeric() const { return numbers > 0 && numbers >= texts; }
 };
 
 }  // namespace
@@ -108,7 +109,8 @@ class AttributeEdges::State {
  private:
   void label_vertices() {
     input.traits.labels = labels.finish(tails, heads, declared);
-    if (!declared.empty() && !style.edges_declare_ends) doubt_undeclared();
+    if (declared.empty() || style.edges_declare_ends) return warn_of_doubtful_labels(input);
+    doubt_undeclared();
     if (named > 0) apply_names();
     declared = {};
     const Labels& found = input.traits.labels;
@@ -175,6 +177,7 @@ class AttributeEdges::State {
       heads[e] = moved[heads[e]];
     });
     input.traits.labels = renamed;
+    input.note("the labels are the vertices' names, not their ids");
   }
 
   std::vector<std::string> column_names() const {
@@ -206,7 +209,8 @@ class AttributeEdges::State {
   void remark_on_weight(const Columns& columns, std::span<const std::size_t> usual) {
     std::vector<std::size_t> others(usual.begin() + !usual.empty(), usual.end());
     for (std::size_t a = 0; usual.empty() && a < attributes.size(); ++a) {
-      if (attributes[a].is_numeric() && column_key(attributes[a].name) != "id") {
+      const std::string key = column_key(attributes[a].name);
+      if (attributes[a].is_numeric() && key != "id" && key != "key") {
         others.push_back(a + kEndColumns);
       }
     }

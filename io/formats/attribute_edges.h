@@ -21,7 +21,7 @@ class AttributeEdges {
   struct Style {
     bool value_is_weight = false;       ///< Whether "value" is a usual name for the weight too.
     bool has_direction_columns = true;  ///< Whether to look for any, if all edges lead one way.
-    bool edges_declare_ends = false;    ///< As in DOT, where declaring a vertex is optional.
+    bool edges_declare_ends = false;    ///< As in SIF, so that a misspelt end is a new vertex.
   };
 
   AttributeEdges(Input& input, Style style);

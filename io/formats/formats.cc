@@ -6,20 +6,25 @@
 #include <array>
 
 #include "io/formats/input.h"
+#include "io/networks/xml.h"
 
 namespace apsp::io {
 
 extern const FormatReader kNpyReader, kMatrixMarketReader, kTntpReader, kDimacsReader, kMetisReader,
-    kMatrixTableReader, kEdgeListReader;
+    kMatrixTableReader, kEdgeListReader, kSqliteReader, kGraphmlReader, kGexfReader, kGmlReader,
+    kPajekReader, kDotReader, kNodeLinkReader, kSifReader, kAdjacencyListReader;
 
 namespace {
 
 using namespace std::string_view_literals;
 
-/// Those with the surest signs come first, and the last takes anything.
-constexpr std::array kReaders = {&kNpyReader,     &kMatrixMarketReader, &kTntpReader,
-                                 &kDimacsReader,  &kMetisReader,        &kMatrixTableReader,
-                                 &kEdgeListReader};
+/// Those that peek at bytes come before those that look ahead in lines, which takes bytes from the
+/// source. Within each, those with the surest signs come first, and the last takes anything.
+constexpr std::array kReaders = {
+    &kNpyReader,          &kSqliteReader, &kGraphmlReader,       &kGexfReader,
+    &kPajekReader,        &kDotReader,    &kGmlReader,           &kNodeLinkReader,
+    &kMatrixMarketReader, &kTntpReader,   &kAdjacencyListReader, &kSifReader,
+    &kDimacsReader,       &kMetisReader,  &kMatrixTableReader,   &kEdgeListReader};
 
 struct Foreign {
   std::string_view start;
@@ -39,25 +44,6 @@ constexpr Foreign kForeign[] = {
     {"MATLAB 7.3 MAT-file", "a MAT-file", kWriteMatrix},
     {"PAR1\x15", "Parquet", kExport},
     {"version https://git-lfs", "a Git LFS pointer", "fetch the file with git lfs pull"},
-    {"<!DOCTYPE", "a web page", "download the raw file"},
-    {"<!doctype", "a web page", "download the raw file"},
-    {"<html", "a web page", "download the raw file"},
-    {"<?xml", "XML, such as GraphML or GEXF", kExport},
-    {"<graphml", "GraphML", kExport},
-    {"*Vertices", "Pajek", kExport},
-    {"*vertices", "Pajek", kExport},
-    {"graph [", "GML", kExport},
-    {"graph\n[", "GML", kExport},
-    {"Creator \"", "GML", kExport},
-    {"digraph ", "DOT", kExport},
-    {"strict digraph ", "DOT", kExport},
-    {"strict graph ", "DOT", kExport},
-    {"graph {", "DOT", kExport},
-    {"{\"", "JSON", kExport},
-    {"{\n", "JSON", kExport},
-    {"[{", "JSON", kExport},
-    {"[[", "JSON", kExport},
-    {"[\n", "JSON", kExport},
 };
 
 void refuse_foreign(ByteSource& bytes) {
@@ -71,6 +57,18 @@ void refuse_foreign(ByteSource& bytes) {
     if (start.starts_with(foreign.start)) {
       bytes.fail(fmt::format("this is {}, which cannot be read; {}", foreign.what, foreign.remedy));
     }
+  }
+  const bool says_html = lower(start).starts_with("<!doctype html");
+  const std::string root = xml_root(bytes);
+  if (lower(root) == "html" || says_html) {
+    bytes.fail("this is a web page, which cannot be read; download the raw file");
+  }
+  // A label may start with a bracket too, as in RDF.
+  if (root != "graphml" && root != "gexf" && !root.empty() && declares_xml(bytes)) {
+    bytes.fail(
+        fmt::format("this is XML that starts with {}, which cannot be read; export the graph as "
+                    "GraphML or GEXF",
+                    quote(root)));
   }
 }
 

@@ -97,6 +97,7 @@ struct FormatReader {
   bool (*recognises)(Input& input);
   /// Gives the graph input.traits. Zones and components are left to the caller.
   Graph (*read)(Input& input);
+  bool has_tables = false;  ///< Whether --table applies.
 };
 
 }  // namespace apsp::io

@@ -11,7 +11,8 @@ function(apsp_fuzzer name source)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 
-foreach(format auto dimacs edges mtx metis tntp matrix npy)
+foreach(format auto dimacs edges mtx metis tntp matrix npy
+               graphml gexf gml pajek dot json sif adjlist sqlite)
   apsp_fuzzer(${format} $<TARGET_OBJECTS:fuzz_graph>)
 endforeach()
 foreach(name labels numbers result)

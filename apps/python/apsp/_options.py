@@ -11,7 +11,25 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._errors import InputError
 
-Format = Literal["auto", "dimacs", "edges", "mtx", "metis", "tntp", "matrix", "npy"]
+Format = Literal[
+    "auto",
+    "dimacs",
+    "edges",
+    "mtx",
+    "metis",
+    "tntp",
+    "matrix",
+    "npy",
+    "graphml",
+    "gexf",
+    "gml",
+    "pajek",
+    "dot",
+    "json",
+    "sif",
+    "adjlist",
+    "sqlite",
+]
 Zeros = Literal["edges", "missing"]
 Device = Literal["auto", "cpu", "cuda"]
 Method = Literal["auto", "dense", "sparse", "search"]
@@ -28,6 +46,7 @@ class Limits(TypedDict, total=False):
 
 class ReadOptions(Limits, total=False):
     format: Format | None
+    table: str | None
     directed: bool | None
     unweighted: bool
     source: Hashable
@@ -130,6 +149,7 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
     "scratch": lambda name, value: os.fspath(value),
     "progress": _callback,
     "format": lambda name, value: one_of(name, value, Format),
+    "table": lambda name, value: str(value),
     "zeros": lambda name, value: one_of(name, value, Zeros),
     "device": lambda name, value: one_of(name, value, Device),
     "method": lambda name, value: one_of(name, value, Method),

@@ -22,6 +22,7 @@ ReadOptions read_options(const nb::dict& given) {
   for (const auto [key, value] : given) {
     const std::string name = from_str(key);
     if (name == "format") options.format = io::format_named(from_str(value)).value();
+    if (name == "table") options.table = from_str(value);
     if (name == "directed") options.directed = nb::cast<bool>(value);
     if (name == "unweighted") options.unweighted = nb::cast<bool>(value);
     if (name == "source") options.source = from_str(value);

@@ -12,7 +12,25 @@
 
 namespace apsp {
 
-enum class Format { kAuto, kDimacs, kEdges, kMatrixMarket, kMetis, kTntp, kMatrix, kNpy };
+enum class Format {
+  kAuto,
+  kDimacs,
+  kEdges,
+  kMatrixMarket,
+  kMetis,
+  kTntp,
+  kMatrix,
+  kNpy,
+  kGraphml,
+  kGexf,
+  kGml,
+  kPajek,
+  kDot,
+  kJson,
+  kSif,
+  kAdjacencyList,
+  kSqlite
+};
 
 /// What a 0 off a matrix's diagonal means.
 enum class Zeros { kAsk, kEdges, kMissing };
@@ -43,6 +61,7 @@ struct ReadOptions {
   std::string where = {};
   std::string encoding = {};            ///< A name that iconv knows. By default, UTF-8.
   bool largest_weak_component = false;  ///< Keep only the largest weak component.
+  std::string table = {};  ///< Which table of a database, or network of a Pajek project.
 };
 
 /// Reads `path`, or standard input for "-", unpacking gzip, bzip2 and zstd. The graph's
