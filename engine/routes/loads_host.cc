@@ -9,6 +9,7 @@
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/tuning.h"
 #include "engine/runtime/value_type.h"
+#include "engine/search/hop_graph.h"
 #include "engine/table/block_reducer.h"
 #include "kernels/cpu/brandes.h"
 #include "kernels/cpu/parallel.h"
@@ -38,7 +39,10 @@ class LoadWorker {
   }
 
   explicit LoadWorker(const LoadJob& job)
-      : job_(job), panel_(job.graph.routes()), words_(job.graph.words()) {}
+      : job_(job),
+        by_levels_(has_equal_weights(job.whole.description())),
+        panel_(job.graph.routes()),
+        words_(job.graph.words()) {}
 
   /// `distances` holds the table's rows `rows`, of which there are up to kRouteLanes.
   void add(std::span<const Vertex> rows, const DenseMatrix& distances) {
@@ -49,20 +53,26 @@ class LoadWorker {
     }
     Routes routes = graph.routes();
     routes.words = words_.data();
+    const Heartbeat heartbeat = [&](double) { check_stop(job_.whole.control()); };
+    if (by_levels_) {
+      const unsigned levels = lay_out_levels(distances);
+      if (levels <= cpu::kMostRouteLevels)
+        return cpu::add_level_loads(routes, panel_, levels, heartbeat);
+      by_levels_ = false;  // The next panels are likely to be as deep.
+    }
+    const double scale = power_of_ten(job_.whole.description().decimals.value_or(0));
     const auto mark = [&]<class W>(const RouteGraph::BothWays<W>& arcs) {
       W* const lines = reinterpret_cast<W*>(panel_.lines.get());
-      with_type(distances.type(), [&]<class Entry>(Entry) {
-        if constexpr (!std::is_same_v<Entry, float>)
-          lay_out<Entry>(view_of<Entry>(distances), lines);
+      lay_out(distances, lines, kUnreached<W>, [scale]<class Entry>(Entry entry) {
+        constexpr bool kScaled = std::is_floating_point_v<Entry> && std::is_integral_v<W>;
+        return kScaled ? static_cast<W>(scaled(entry, scale)) : static_cast<W>(entry);
       });
       cpu::mark_tight_arcs(routes,
                            {arcs.out.weights.data(), arcs.in().weights.data(), graph.slack()},
                            lines, panel_.tight_out.data(), panel_.tight_in.data());
     };
     std::visit(mark, graph.arcs());
-    const cpu::RouteLanes stuck =
-        cpu::add_loads(routes, panel_, [&](double) { check_stop(job_.whole.control()); });
-    if (stuck != 0) {
+    if (const cpu::RouteLanes stuck = cpu::add_loads(routes, panel_, heartbeat); stuck != 0) {
       const unsigned lane = std::countr_zero(stuck);
       throw graph.light_cycle_error(job_.table.rows[rows[lane]],
                                     cpu::stuck_arcs(routes, panel_, lane));
@@ -72,39 +82,76 @@ class LoadWorker {
   std::span<const std::uint64_t> words() const { return words_; }
 
  private:
-  template <class Entry, class W>
-  void lay_out(View<const Entry> distances, W* lines) {
-    const Entry last = last_counted<Entry>(job_.table.cutoff);
-    const double scale = power_of_ten(job_.whole.description().decimals.value_or(0));
-    const auto length = [&](Entry entry) {
-      if (entry == kNoPath<Entry>) return kUnreached<W>;
-      constexpr bool kScaled = std::is_floating_point_v<Entry> && std::is_integral_v<W>;
-      return kScaled ? static_cast<W>(scaled(entry, scale)) : static_cast<W>(entry);
-    };
-    for (const auto [node, column] : job_.graph.columns()) {
-      W* const line = lines + node * kRouteLanes;
-      const std::size_t rows = column == kNoIndex ? 0 : distances.rows;
-      unsigned counted = 0;
-      for (std::size_t l = 0; l < rows; ++l) {
-        const Entry entry = distances.row(l)[column];
-        counted |= unsigned{entry <= last} << l;
-        line[l] = length(entry);
-      }
-      std::fill(line + rows, line + kRouteLanes, kUnreached<W>);
-      panel_.counted[node] = counted;
+  /// Returns how many there are, or more than kMostRouteLevels.
+  unsigned lay_out_levels(const DenseMatrix& distances) {
+    const double per_arc = 1 / number_as<double>(data_of(job_.table.graph).weights.lightest);
+    lay_out(distances, panel_.levels.data(), cpu::kNoLevel, [per_arc](auto entry) {
+      const double level = static_cast<double>(entry) * per_arc + 0.5;
+      return static_cast<std::uint8_t>(std::clamp<double>(level, 0, cpu::kMostRouteLevels));
+    });
+    std::uint8_t levels = 0;
+    for (const std::uint8_t level : panel_.levels) {
+      levels = std::max<std::uint8_t>(levels, level + 1);  // kNoLevel wraps round to 0
     }
-    for (std::size_t l = 0; l < distances.rows; ++l) {
+    return levels;
+  }
+
+  /// Fills a line for each node with length(entry), and marks the pairs that count.
+  template <class W, class Length>
+  void lay_out(const DenseMatrix& distances, W* lines, W unreached, Length length) {
+    with_type(distances.type(), [&]<class Entry>(Entry) {
+      if constexpr (!std::is_same_v<Entry, float>)
+        turn<Entry>(view_of<Entry>(distances), lines, unreached, length);
+    });
+    for (std::size_t l = 0; l < distances.rows(); ++l) {
       if (const RouteLane lane = panel_.lanes[l]; lane.source != kNoIndex) {
-        lines[lane.self * kRouteLanes + l] = kUnreached<W>;
+        lines[lane.self * kRouteLanes + l] = unreached;
         lines[lane.source * kRouteLanes + l] = 0;
       } else {
         for (std::size_t v = 0; v < panel_.counted.size(); ++v)
-          lines[v * kRouteLanes + l] = kUnreached<W>;
+          lines[v * kRouteLanes + l] = unreached;
       }
     }
   }
 
+  /// A stretch of each row is converted in vectors, and then turned within the cache.
+  template <class Entry, class W, class Length>
+  void turn(View<const Entry> distances, W* lines, W unreached, Length length) {
+    constexpr std::size_t kStretch = 256;
+    const Entry last = last_counted<Entry>(job_.table.cutoff);
+    std::array<std::array<W, kStretch>, kRouteLanes> lengths;
+    for (auto& row : lengths) row.fill(unreached);
+    std::array<cpu::RouteLanes, kStretch> counted;
+    std::size_t first = 0;
+    std::size_t end = 0;
+    for (const auto [node, column] : job_.graph.columns()) {
+      W* const line = lines + node * kRouteLanes;
+      if (column == kNoIndex) {
+        std::fill_n(line, kRouteLanes, unreached);
+        panel_.counted[node] = 0;
+        continue;
+      }
+      if (column >= end) {
+        first = column;
+        end = std::min(first + kStretch, distances.columns);
+        counted.fill(0);
+        for (std::size_t l = 0; l < distances.rows; ++l) {
+          const Entry* const entries = distances.row(l) + first;
+          for (std::size_t j = 0; j < end - first; ++j) {
+            const bool is_reached = entries[j] != kNoPath<Entry>;
+            const W own = length(is_reached ? entries[j] : 0);
+            lengths[l][j] = is_reached ? own : unreached;
+            counted[j] |= (entries[j] <= last) << l;
+          }
+        }
+      }
+      for (std::size_t l = 0; l < kRouteLanes; ++l) line[l] = lengths[l][column - first];
+      panel_.counted[node] = counted[column - first];
+    }
+  }
+
   const LoadJob& job_;
+  bool by_levels_;
   cpu::RoutePanel panel_;
   std::vector<std::uint64_t> words_;
 };

@@ -14,7 +14,7 @@ double gpu_counting_gain(const Problem& problem, std::size_t rows, int threads) 
   if (rows == 0) return 0;
   const double sources = real(std::min(rows, problem.rows()));
   return sources * (nodes * kCountingNode + arcs * kCountingArc) / threads -
-         (sources * (nodes + arcs) * kGpuCountingStep + arcs * kGpuWalkedArc);
+         (sources * (nodes + arcs) * kGpuCountingStep + arcs * kGpuSentArc);
 }
 
 }  // namespace

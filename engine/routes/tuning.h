@@ -7,11 +7,11 @@
 namespace apsp {
 
 /// One core's cost of counting the paths from a source, for each node and arc, and a busy GPU's for
-/// either (bench/measures.py). A GPU walks each source's arcs slowly, however few the sources are.
-inline constexpr double kCountingNode = 25e-9;
+/// either (bench/betweenness.py). A GPU must also be sent each arc, however few the sources are.
+inline constexpr double kCountingNode = 15e-9;
 inline constexpr double kCountingArc = 1e-9;
-inline constexpr double kGpuCountingStep = 0.15e-9;
-inline constexpr double kGpuWalkedArc = 140e-9;
+inline constexpr double kGpuCountingStep = 0.018e-9;
+inline constexpr double kGpuSentArc = 10e-9;
 
 /// Reading a row costs about as much as looking at this many arcs for each of its entries.
 inline constexpr double kArcsPerEntry = 16;

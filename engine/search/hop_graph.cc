@@ -71,9 +71,9 @@ double HopGraph::bytes() const {
   return real(node_at.size() * sizeof(Vertex)) + (heads ? 2 : 1) * tails.bytes();
 }
 
-bool has_equal_weights(const Problem& problem) {
-  const WeightProfile& weights = data_of(problem.description.graph).weights;
-  return problem.description.decimals && weights.lightest == weights.heaviest &&
+bool has_equal_weights(const Description& table) {
+  const WeightProfile& weights = data_of(table.graph).weights;
+  return table.decimals && weights.lightest == weights.heaviest &&
          number_as<double>(weights.lightest) > 0;
 }
 

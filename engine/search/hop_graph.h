@@ -19,7 +19,7 @@ struct HopGraph {
 };
 
 /// Whether the bit-parallel search can solve it.
-bool has_equal_weights(const Problem& problem);
+bool has_equal_weights(const Description& table);
 
 /// What a pass makes of a position. Each role includes the one before.
 enum Role : std::uint8_t { kNoColumn, kColumn, kMarkedColumn };

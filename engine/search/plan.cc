@@ -72,7 +72,7 @@ double bit_search_seconds(const Planner& planner, const Target& target,
 }
 
 SearchKind panel_kind(const Problem& problem) {
-  return has_equal_weights(problem) ? SearchKind::kBits : SearchKind::kRelaxation;
+  return has_equal_weights(problem.description) ? SearchKind::kBits : SearchKind::kRelaxation;
 }
 
 double search_seconds(const Planner& planner, const Target& target, SearchKind kind,
@@ -89,11 +89,8 @@ double search_seconds(const Planner& planner, const Target& target, SearchKind k
           ? 1
           : real(planner.threads()) /
                 search_threads(problem, SearchKind::kRelaxation, planner.threads());
-  // The lines are filled, and then taken from beyond the cache.
-  const double pairs = kRelaxedPairs * real(problem.rows()) * real(problem.nodes());
   return target.rates.start +
-         idling * (relaxation_seconds(planner, target, problem.nodes(), problem.arcs(), sample) +
-                   planner.per_rank(pairs * target.rates.pair));
+         idling * relaxation_seconds(planner, target, problem.nodes(), problem.arcs(), sample);
 }
 
 template <class T>

@@ -1,6 +1,7 @@
 // The rounds that kernels/routes.h describes, with a line of doubles in a few vectors.
 #include "kernels/cpu/brandes.h"
 
+#include <span>
 #include <utility>
 
 #include "kernels/cpu/huge_count.h"
@@ -17,39 +18,75 @@ namespace apsp::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Bit i says whether marks[i] has any of `lanes`, for the first `count` of a run.
-HWY_INLINE std::uint32_t tight_in_run(const RouteLanes* marks, std::size_t count,
-                                      RouteLanes lanes) {
-  const hn::CappedTag<RouteLanes, RoutePanel::kMarkRun> tag;
-  std::uint64_t loose = ~std::uint64_t{0} << std::min(count, RoutePanel::kMarkRun);
-#pragma GCC unroll 4
-  for (std::size_t i = 0; i < RoutePanel::kMarkRun; i += hn::MaxLanes(tag)) {
-    const auto tight = hn::And(hn::LoadU(tag, marks + i), hn::Set(tag, lanes));
-    static_assert(std::endian::native == std::endian::little);
-    std::uint64_t bits = 0;
-    hn::StoreMaskBits(tag, hn::Eq(tight, hn::Zero(tag)), reinterpret_cast<std::uint8_t*>(&bits));
-    loose |= bits << i;
-  }
-  return ~loose;
+template <class Tag, class Mask>
+HWY_INLINE std::uint64_t mask_bits(Tag tag, Mask mask) {
+  static_assert(std::endian::native == std::endian::little);
+  std::uint64_t bits = 0;
+  hn::StoreMaskBits(tag, mask, reinterpret_cast<std::uint8_t*>(&bits));
+  return bits;
 }
 
 /// Calls step(arc, tight) for each of a node's arcs that is tight in some of `lanes`, in order.
 template <class Step>
 HWY_INLINE void for_each_tight(RouteArcs arcs, const RouteLanes* marks, std::size_t node,
                                RouteLanes lanes, Step step) {
+  const hn::CappedTag<RouteLanes, RoutePanel::kMarkRun> tag;
   const std::size_t end = arcs.first[node + 1];
   for (std::size_t run = arcs.first[node]; run < end; run += RoutePanel::kMarkRun) {
-    for (auto bits = tight_in_run(marks + run, end - run, lanes); bits != 0; bits &= bits - 1) {
+    std::uint64_t loose = ~std::uint64_t{0} << std::min(end - run, RoutePanel::kMarkRun);
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < RoutePanel::kMarkRun; i += hn::MaxLanes(tag)) {
+      const auto tight = hn::And(hn::LoadU(tag, marks + run + i), hn::Set(tag, lanes));
+      loose |= mask_bits(tag, hn::Eq(tight, hn::Zero(tag))) << i;
+    }
+    for (std::uint64_t bits = ~loose; bits != 0; bits &= bits - 1) {
       const std::size_t arc = run + std::countr_zero(bits);
       step(arc, static_cast<RouteLanes>(marks[arc] & lanes));
     }
   }
 }
 
+/// Lists a visit's steps, where the tight arcs are marked.
+struct MarkedSteps {
+  RouteArcs arcs;
+  const RouteLanes* marks;
+
+  HWY_INLINE RouteStep* operator()(NodeVisit<RouteLanes> visit, RouteStep* step) const {
+    const std::size_t first = arcs.first[visit.node];
+    for_each_tight(arcs, marks, visit.node, visit.lanes, [&](std::size_t arc, RouteLanes tight) {
+      *step++ = {arcs.others[arc], static_cast<std::uint32_t>(arc - first), tight};
+    });
+    return step;
+  }
+};
+
+/// The same, where `in_level` has each node's lanes in the level before or after the visit's.
+struct LevelSteps {
+  RouteArcs arcs;
+  const RouteLanes* in_level;
+
+  HWY_INLINE RouteStep* operator()(NodeVisit<RouteLanes> visit, RouteStep* step) const {
+    const std::uint32_t* const others = arcs.others + arcs.first[visit.node];
+    const std::size_t degree = arcs.first[visit.node + 1] - arcs.first[visit.node];
+    const RouteLanes* const lanes_of = in_level;  // a copy, which the stores cannot alias
+    for (std::uint32_t a = 0; a < degree; ++a) {
+      // Written in any case, as a branch would be guessed wrong half the time.
+      const std::uint32_t other = others[a];
+      const std::uint32_t tight = lanes_of[other] & visit.lanes;
+      *step = {other, a, tight};
+      step += tight != 0;
+    }
+    return step;
+  }
+};
+
 class PanelWalk {
  public:
   PanelWalk(const Routes& routes, RoutePanel& panel, const Heartbeat& heartbeat)
-      : routes_(routes), panel_(panel), heartbeat_(heartbeat), junctions_(panel.junctions.data()) {}
+      : routes_(routes), panel_(panel), heartbeat_(heartbeat), junctions_(panel.junctions.data()) {
+    for_each_source(
+        [&](std::uint32_t node, unsigned lane) { rows_[lane] = std::max(1.0, routes.ends[node]); });
+  }
 
   RouteLanes run() {
     start();
@@ -60,24 +97,54 @@ class PanelWalk {
     if (stuck != 0) return stuck;
 
     RouteLanes plain = 0;
-    for (unsigned l = 0; l < kRouteLanes; ++l) {
-      const std::uint32_t source = panel_.lanes[l].source;
-      if (source == kNoIndex) continue;
-      junctions_[source].reached &= ~(1U << l);  // which leaves the lanes that pass through
-      rows_[l] = std::max(1.0, routes_.ends[source]);
-      if (most_paths_[l] <= kMostPlainPaths) {
-        plain |= 1U << l;
+    for_each_source([&](std::uint32_t, unsigned lane) {
+      if (most_paths_[lane] <= kMostPlainPaths) {
+        plain |= 1U << lane;
       } else {
-        add_huge(l);
+        add_huge(lane);
       }
-    }
-    for (std::size_t i = visits_; i-- > 0;) {
-      if (i >= kVisitsAhead)
-        fetch(routes_.out, panel_.tight_out.data(), panel_.visits[i - kVisitsAhead]);
-      const auto [node, lanes] = visit(i);
-      if ((lanes & plain) != 0) gather(node, lanes & plain);
-    }
+    });
+    for_each_source([&](std::uint32_t node, unsigned lane) {
+      junctions_[node].reached &= ~(1U << lane);  // which leaves the lanes that pass through
+    });
+    const auto backwards = [&](std::size_t i) {
+      const auto [node, lanes] = visit(visits_ - 1 - i);
+      return Visit{node, static_cast<RouteLanes>(lanes & plain)};
+    };
+    for_each_visit(visits_, backwards, MarkedSteps{routes_.out, panel_.tight_out.data()},
+                   [&](Visit visit, Steps steps) HWY_ATTR { gather(visit, steps); });
     return 0;
+  }
+
+  /// A round is a level, and an arc is tight where its ends are in levels side by side.
+  void run_by_levels(unsigned levels) {
+    std::fill_n(junctions_, routes_.nodes, Junction<RouteLanes>{kEveryLane, 0, 0, 0});
+    for_each_source(
+        [&](std::uint32_t node, unsigned lane) { junctions_[node].reached &= ~(1U << lane); });
+    std::vector<std::size_t> first = {0, 0};  // of each level's visits, after an empty level
+    for (unsigned level = 0; level < levels; ++level) first.push_back(record_level(level));
+    first.push_back(first.back());
+
+    const auto walk = [&](std::size_t own, std::size_t other, RouteArcs arcs, auto take) {
+      RouteLanes* const in_other = panel_.in_level.data();
+      const std::span others(&panel_.visits[first[other]], first[other + 1] - first[other]);
+      for (const auto [node, lanes] : others) in_other[node] = lanes;
+      for_each_visit(
+          first[own + 1] - first[own], [&](std::size_t i) { return visit(first[own] + i); },
+          LevelSteps{arcs, in_other}, take);
+      for (const Visit other_visit : others) in_other[other_visit.node] = 0;
+    };
+    for (std::size_t level = 1; level <= levels; ++level) {
+      walk(level, level - 1, routes_.in, [&](Visit visit, Steps steps) HWY_ATTR {
+        Line paths = {};
+        for (const RouteStep& step : steps) add(paths, step, step.lanes);
+        set_paths(visit, paths);
+      });
+    }
+    for (std::size_t level = levels; level > 0; --level) {
+      walk(level, level + 1, routes_.out,
+           [&](Visit visit, Steps steps) HWY_ATTR { gather(visit, steps); });
+    }
   }
 
  private:
@@ -86,10 +153,20 @@ class PanelWalk {
   static constexpr std::size_t kWidth = hn::MaxLanes(Tag());
   static constexpr std::size_t kParts = kRouteLanes / kWidth;
   static constexpr std::size_t kVisitsPerBeat = 1 << 16;
+  static constexpr RouteLanes kEveryLane = std::numeric_limits<RouteLanes>::max();
 
-  /// A short loop's mispredicted end keeps the processor from reading ahead by itself.
-  static constexpr std::size_t kVisitsAhead = 4;
-  static constexpr int kLinesAhead = 2;
+  using Visit = NodeVisit<RouteLanes>;
+  using Steps = std::span<const RouteStep>;
+  struct Line {
+    Vector parts[kParts];
+  };
+
+  template <class Body>
+  void for_each_source(Body body) const {
+    for (unsigned l = 0; l < kRouteLanes; ++l) {
+      if (panel_.lanes[l].source != kNoIndex) body(panel_.lanes[l].source, l);
+    }
+  }
 
   /// Calls body(p) for each vector of a line.
   template <class Body>
@@ -118,26 +195,71 @@ class PanelWalk {
 
   double* line(std::size_t node) const { return panel_.lines.get() + node * kRouteLanes; }
 
-  NodeVisit<RouteLanes>& visit(std::size_t i) const {
+  Visit& visit(std::size_t i) const {
     if (i % kVisitsPerBeat == 0) heartbeat_(0);
     return panel_.visits[i];
   }
 
-  /// Starts to read the first lines that a visit will need, with no branch on their number.
-  HWY_INLINE void fetch(RouteArcs arcs, const RouteLanes* marks,
-                        NodeVisit<RouteLanes> later) const {
-    const std::size_t first = arcs.first[later.node];
-    const std::size_t count = arcs.first[later.node + 1] - first;
-    if (count == 0) return;
-    std::uint32_t bits = tight_in_run(marks + first, count, later.lanes);
-    const double* wanted = line(later.node);
-#pragma GCC unroll 16
-    for (int k = 0; k <= kLinesAhead; ++k, bits &= bits - 1) {
-      __builtin_prefetch(wanted);
-      __builtin_prefetch(wanted + kRouteLanes / 2);
-      wanted = line(arcs.others[first + static_cast<unsigned>(std::countr_zero(bits)) %
-                                            RoutePanel::kMarkRun]);
+  /// Calls take(visit_at(i), its steps) for each i below `count`. list(visit, place) writes the
+  /// steps, and returns where they end. Many are listed at a time, so that their lines can be
+  /// fetched ahead: the end of each node's short loop keeps the processor from doing that itself.
+  template <class VisitAt, class List, class Take>
+  HWY_INLINE void for_each_visit(std::size_t count, VisitAt visit_at, List list, Take take) const {
+    constexpr std::size_t kMostVisits = 256;
+    Visit visits[kMostVisits + kVisitsAhead] = {};
+    const RouteStep* bounds[kMostVisits + 1];
+    RouteStep* const steps = panel_.steps.data();
+    bounds[0] = steps;
+    for (std::size_t next = 0; next < count;) {
+      std::size_t listed = 0;
+      for (RouteStep* end = steps;
+           next < count && listed < kMostVisits && end < steps + kListedSteps; ++next) {
+        visits[listed] = visit_at(next);
+        end = list(visits[listed], end);
+        bounds[++listed] = end;
+      }
+      for (std::size_t i = 0; i < kStepsAhead && steps + i < bounds[listed]; ++i)
+        fetch(steps[i].other);
+      for (std::size_t i = 0; i < listed; ++i) {
+        fetch(visits[i + kVisitsAhead].node);
+        take(visits[i], Steps(bounds[i], bounds[i + 1]));
+      }
     }
+  }
+
+  HWY_INLINE void fetch(std::uint32_t node) const {
+    __builtin_prefetch(line(node));
+    __builtin_prefetch(line(node) + kRouteLanes / 2);
+  }
+
+  /// Adds those lanes of the line at the other end of a listed step.
+  HWY_INLINE void add(Line& sum, const RouteStep& step, RouteLanes lanes) const {
+    fetch((&step)[kStepsAhead].other);
+    for_each_part([&](std::size_t p) HWY_ATTR {
+      sum.parts[p] = hn::Add(sum.parts[p], load(line(step.other), p, lanes));
+    });
+  }
+
+  HWY_INLINE void set_paths(Visit visit, const Line& paths) const {
+    for_each_part([&](std::size_t p) HWY_ATTR {
+      // A source has no parent, and one path.
+      store(hn::Max(paths.parts[p], hn::Set(Tag(), 1)), line(visit.node), p, visit.lanes);
+    });
+  }
+
+  /// Returns the number of visits so far.
+  std::size_t record_level(unsigned level) {
+    const hn::CappedTag<std::uint8_t, kRouteLanes> tag;
+    for (std::uint32_t v = 0; v < routes_.nodes; ++v) {
+      std::uint64_t lanes = 0;
+      for (std::size_t l = 0; l < kRouteLanes; l += hn::MaxLanes(tag)) {
+        const auto own = hn::LoadU(tag, panel_.levels.data() + v * kRouteLanes + l);
+        lanes |= mask_bits(tag, hn::Eq(own, hn::Set(tag, level))) << l;
+      }
+      panel_.visits[visits_] = {v, static_cast<RouteLanes>(lanes)};
+      visits_ += lanes != 0;
+    }
+    return visits_;
   }
 
   /// FixedPoint::add, of part(p) for each p.
@@ -170,12 +292,10 @@ class PanelWalk {
       }
       junctions_[v] = {reached, 0, 0, 0};
     }
-    for (unsigned l = 0; l < kRouteLanes; ++l) {
-      if (const std::uint32_t source = panel_.lanes[l].source; source != kNoIndex) {
-        junctions_[source].reached |= 1U << l;
-        wake(source, 1U << l);
-      }
-    }
+    for_each_source([&](std::uint32_t node, unsigned lane) {
+      junctions_[node].reached |= 1U << lane;
+      wake(node, 1U << lane);
+    });
   }
 
   HWY_INLINE void wake(std::uint32_t node, RouteLanes lanes) {
@@ -195,13 +315,12 @@ class PanelWalk {
       }
     }
     const std::size_t first = visits_;
-    for (std::size_t i = 0; i < woken_; ++i) {
-      if (i + kVisitsAhead < woken_) {
-        const std::uint32_t later = panel_.woken[i + kVisitsAhead];
-        fetch(routes_.in, panel_.tight_in.data(), {later, junctions_[later].woken});
-      }
-      count_paths(panel_.woken[i]);
-    }
+    const auto take_woken = [&](std::size_t i) {
+      const std::uint32_t node = panel_.woken[i];
+      return Visit{node, std::exchange(junctions_[node].woken, 0)};
+    };
+    for_each_visit(woken_, take_woken, MarkedSteps{routes_.in, panel_.tight_in.data()},
+                   [&](Visit visit, Steps steps) HWY_ATTR { count_paths(visit, steps); });
     woken_ = 0;
     if (wide || visits_ == first) {
       for (std::size_t i = 0; i < waiting_; ++i) record(panel_.waiting[i]);
@@ -223,26 +342,20 @@ class PanelWalk {
     }
   }
 
-  HWY_INLINE void count_paths(std::uint32_t node) {
+  HWY_INLINE void count_paths(Visit woken, Steps steps) {
+    const std::uint32_t node = woken.node;
     Junction<RouteLanes>& junction = junctions_[node];
-    const RouteLanes woken = std::exchange(junction.woken, 0);
-    RouteLanes ready = woken;
-    Vector paths[kParts];
-    for_each_part([&](std::size_t p) HWY_ATTR { paths[p] = hn::Zero(Tag()); });
-    for_each_tight(routes_.in, panel_.tight_in.data(), node, woken,
-                   [&](std::size_t arc, RouteLanes tight) HWY_ATTR {
-                     const std::uint32_t tail = routes_.in.others[arc];
-                     const RouteLanes done = junctions_[tail].done;
-                     ready &= ~tight | done;
-                     for_each_part([&](std::size_t p) HWY_ATTR {
-                       paths[p] = hn::Add(paths[p], load(line(tail), p, tight & done));
-                     });
-                   });
+    RouteLanes ready = woken.lanes;
+    Line paths = {};
+    for (const RouteStep& step : steps) {
+      const RouteLanes done = junctions_[step.other].done;
+      ready &= ~step.lanes | done;
+      add(paths, step, step.lanes & done);
+    }
     if (ready == 0) return;
+    set_paths({node, ready}, paths);
     for_each_part([&](std::size_t p) HWY_ATTR {
-      // A source has no parent, and one path.
-      store(hn::Max(paths[p], hn::Set(Tag(), 1)), line(node), p, ready);
-      hn::StoreU(hn::Max(paths[p], load(most_paths_, p)), Tag(), most_paths_ + p * kWidth);
+      hn::StoreU(hn::Max(paths.parts[p], load(most_paths_, p)), Tag(), most_paths_ + p * kWidth);
     });
     const bool listed = junction.held != 0;
     junction.held |= ready;
@@ -254,34 +367,33 @@ class PanelWalk {
   }
 
   /// Replaces a node's paths by what each of them carries, for the pairs that end there or beyond.
-  HWY_INLINE void gather(std::uint32_t node, RouteLanes lanes) const {
+  HWY_INLINE void gather(Visit visit, Steps steps) const {
+    const std::uint32_t node = visit.node;
+    const RouteLanes lanes = visit.lanes;
     double* const own = line(node);
     Vector paths[kParts];
-    Vector beyond[kParts];
-    for_each_part([&](std::size_t p) HWY_ATTR {
-      paths[p] = hn::Mul(load(own, p, lanes), load(rows_, p));
-      beyond[p] = hn::Zero(Tag());
-    });
-    for_each_tight(routes_.out, panel_.tight_out.data(), node, lanes,
-                   [&](std::size_t arc, RouteLanes tight) HWY_ATTR {
-                     const double* carried = line(routes_.out.others[arc]);
-                     for_each_part([&](std::size_t p) HWY_ATTR {
-                       beyond[p] = hn::Add(beyond[p], load(carried, p, tight));
-                     });
-                     if (!routes_.of_arcs) return;
-                     add_line(routes_.nodes + arc, [&](std::size_t p) HWY_ATTR {
-                       return hn::Mul(paths[p], load(carried, p, tight));
-                     });
-                   });
-    add_line(node, [&](std::size_t p) HWY_ATTR {
-      return hn::IfThenElseZero(mask(junctions_[node].reached, p), hn::Mul(paths[p], beyond[p]));
-    });
+    for_each_part([&](std::size_t p)
+                      HWY_ATTR { paths[p] = hn::Mul(load(own, p, lanes), load(rows_, p)); });
+    Line beyond = {};
+    for (const RouteStep& step : steps) {
+      add(beyond, step, step.lanes);
+      if (!routes_.of_arcs) continue;
+      add_line(routes_.nodes + routes_.out.first[node] + step.arc, [&](std::size_t p) HWY_ATTR {
+        return hn::Mul(paths[p], load(line(step.other), p, step.lanes));
+      });
+    }
+    if (!steps.empty()) {
+      add_line(node, [&](std::size_t p) HWY_ATTR {
+        return hn::IfThenElseZero(mask(junctions_[node].reached, p),
+                                  hn::Mul(paths[p], beyond.parts[p]));
+      });
+    }
     const Vector ends = hn::Set(Tag(), routes_.ends[node]);
     for_each_part([&](std::size_t p) HWY_ATTR {
       // Other lanes hold anything, and some numbers are slow to divide by.
       const Vector each = hn::Div(ends, hn::Max(load(own, p, lanes), hn::Set(Tag(), 1)));
-      store(hn::Add(beyond[p], hn::IfThenElseZero(mask(panel_.counted[node], p), each)), own, p,
-            lanes);
+      store(hn::Add(beyond.parts[p], hn::IfThenElseZero(mask(panel_.counted[node], p), each)), own,
+            p, lanes);
     });
   }
 
@@ -335,6 +447,11 @@ HWY_FLATTEN RouteLanes walk_panel(const Routes& routes, RoutePanel& panel,
   return PanelWalk(routes, panel, heartbeat).run();
 }
 
+HWY_FLATTEN void walk_levels(const Routes& routes, RoutePanel& panel, unsigned levels,
+                             const Heartbeat& heartbeat) {
+  PanelWalk(routes, panel, heartbeat).run_by_levels(levels);
+}
+
 }  // namespace apsp::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -344,8 +461,9 @@ namespace apsp::cpu {
 double RoutePanel::bytes(const Routes& routes) {
   constexpr std::size_t kLists = 3;  // the last is of a lane with huge counts
   constexpr std::size_t kPerNode = kRouteLanes * (sizeof(double) + sizeof(NodeVisit<RouteLanes>)) +
-                                   sizeof(RouteLanes) + sizeof(Junction<RouteLanes>) +
-                                   kLists * sizeof(std::uint32_t) + sizeof(HugeCount);
+                                   kRouteLanes + 2 * sizeof(RouteLanes) + sizeof(RouteStep) +
+                                   sizeof(Junction<RouteLanes>) + kLists * sizeof(std::uint32_t) +
+                                   sizeof(HugeCount);
   return static_cast<double>(routes.nodes * kPerNode + 2 * routes.arcs * sizeof(RouteLanes));
 }
 
@@ -353,14 +471,22 @@ RoutePanel::RoutePanel(const Routes& routes)
     : tight_out(routes.arcs + kMarkRun),
       tight_in(routes.arcs + kMarkRun),
       counted(routes.nodes),
+      levels(routes.nodes * kRouteLanes),
       lines(allocate<double>(routes.nodes * kRouteLanes)),
       junctions(routes.nodes),
       woken(std::size_t{routes.nodes} + 1),
       waiting(routes.nodes),
-      visits(allocate<NodeVisit<RouteLanes>>(routes.nodes * kRouteLanes)) {}
+      visits(allocate<NodeVisit<RouteLanes>>(routes.nodes * kRouteLanes + 1)),
+      in_level(routes.nodes),
+      steps(kListedSteps + routes.nodes + kStepsAhead) {}
 
 RouteLanes add_loads(const Routes& routes, RoutePanel& panel, const Heartbeat& heartbeat) {
   return APSP_DISPATCH(walk_panel)(routes, panel, heartbeat);
+}
+
+void add_level_loads(const Routes& routes, RoutePanel& panel, unsigned levels,
+                     const Heartbeat& heartbeat) {
+  APSP_DISPATCH(walk_levels)(routes, panel, levels, heartbeat);
 }
 
 std::vector<std::size_t> stuck_arcs(const Routes& routes, const RoutePanel& panel, unsigned lane) {

@@ -426,6 +426,31 @@ TEST_P(Measures, BetweennessCountsEveryShortestPath) {
   }
 }
 
+TEST_P(Measures, BetweennessOfEqualWeights) {
+  for (int seed = 0; seed < 60 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Trial trial = draw_trial(7, random);
+    const std::int64_t weight = draw(random, 1, 3);
+    weigh(trial.sample, [&] { return weight; });
+    const ExpectedLoads expected = list_every_path(trial);
+    const double divisor = seed % 2 == 0 ? 1 : 10;
+    if (trial.options.cutoff) {
+      trial.options.cutoff = (number_as<double>(*trial.options.cutoff) + 0.5) / divisor;
+    }
+    Solver rows = solver(divided(trial.sample, divisor).graph(), trial.options);
+    expect_loads(rows, expected);
+  }
+  // Rings with as many levels as the CPU walks one by one, and more.
+  for (Vertex size = 61; size < 67; ++size) {
+    SCOPED_TRACE(size);
+    Sample ring{.vertices = size, .traits = {.directed = false}};
+    for (Vertex v = 0; v < size; ++v) add_edge(ring, v, (v + 1) % size);
+    weigh(ring, [] { return std::int64_t{2}; });
+    expect_loads_from(ring, first_rows(size));
+  }
+}
+
 TEST_P(Measures, BetweennessAgreesWithBoost) {
   for (const Shape shape : kShapes) {
     SCOPED_TRACE(name(shape));
