@@ -38,12 +38,12 @@ class TypedReducer final : public BlockReducer {
           columns_, kStrip, threads_, [&](std::size_t begin, std::size_t end, int worker) {
             for (std::size_t i = 0; i < entries.rows; i += kStrip) {
               const std::size_t height = std::min(kStrip, entries.rows - i);
-              const View<const T> lanes = to_lengths(entries.block(i, begin, height, end - begin),
-                                                     first + i, begin, worker);
+              const View<const T> lengths = to_lengths(entries.block(i, begin, height, end - begin),
+                                                       first + i, begin, worker);
               const double* amounts = folds_.amounts.empty() ? nullptr : &folds_.amounts[first + i];
-              cpu::fold_columns(lanes, folds_.figures, &tallier_.tallies().rows[begin],
+              cpu::fold_columns(lengths, folds_.figures, &tallier_.tallies().rows[begin],
                                 {folds_.terms, amounts, tallier_.term_sums(begin)});
-              tallier_.count({lanes.data, lanes.rows * lanes.pitch}, worker);
+              tallier_.count({lengths.data, lengths.rows * lengths.pitch}, worker);
             }
           });
       return;
@@ -51,10 +51,10 @@ class TypedReducer final : public BlockReducer {
     cpu::parallel_ranges(entries.rows, rows_per_task(columns_), threads_,
                          [&](std::size_t begin, std::size_t end, int worker) {
                            for (std::size_t i = begin; i < end; ++i) {
-                             const View<const T> lanes =
+                             const View<const T> lengths =
                                  to_lengths(entries.block(i, 0, 1, columns_), first + i, 0, worker);
-                             tallier_.add_row(first + i, {lanes.data, columns_}, worker);
-                             tallier_.pixels().add_row(first + i, {lanes.data, columns_}, worker);
+                             tallier_.add_row(first + i, {lengths.data, columns_}, worker);
+                             tallier_.pixels().add_row(first + i, {lengths.data, columns_}, worker);
                            }
                          });
   }
@@ -72,11 +72,11 @@ class TypedReducer final : public BlockReducer {
     const std::size_t pitch = round_up(part.columns, cpu::kFoldWidth);
     std::vector<T>& scratch = scratch_[worker].value;
     scratch.resize(part.rows * pitch);
-    const View<T> lanes{scratch.data(), pitch, part.rows, part.columns};
+    const View<T> lengths{scratch.data(), pitch, part.rows, part.columns};
     const double scale = power_of_ten(description_.decimals.value_or(0));
     for (std::size_t i = 0; i < part.rows; ++i) {
       T* end = std::transform(
-          part.row(i), part.row(i) + part.columns, lanes.row(i), [=](Entry entry) -> T {
+          part.row(i), part.row(i) + part.columns, lengths.row(i), [=](Entry entry) -> T {
             if constexpr (std::is_same_v<Entry, T>) {
               return entry;
             } else {
@@ -84,11 +84,11 @@ class TypedReducer final : public BlockReducer {
                                                                    : kNoPath<T>;
             }
           });
-      std::fill(end, lanes.row(i) + pitch, kNoPath<T>);
+      std::fill(end, lengths.row(i) + pitch, kNoPath<T>);
       const std::size_t own = column_of_[description_.rows[first_row + i]] - first_column;
-      if (own < part.columns) lanes.row(i)[own] = kNoPath<T>;
+      if (own < part.columns) lengths.row(i)[own] = kNoPath<T>;
     }
-    return lanes;
+    return lengths;
   }
 
   const Description& description_;

@@ -140,7 +140,7 @@ template <class T>
 void floyd_warshall_batch(std::span<const View<T>> matrices, std::size_t fewest_vertices,
                           std::size_t most_vertices, Stream& stream) {
   if (matrices.empty()) return;
-  // Large tiles are up to a fifth faster in 32-bit lanes if they add no padding (bench/batch).
+  // Large tiles are up to a fifth faster in 32-bit lengths if they add no padding (bench/batch).
   if constexpr (sizeof(T) == 4) {
     if (most_vertices > 2 * kLargeTile &&
         round_up(fewest_vertices, kSmallTile) == round_up(most_vertices, kLargeTile)) {

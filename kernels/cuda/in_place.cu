@@ -99,11 +99,12 @@ __global__ void offer_to_band(const Band* bands, const Search<T>* searches, std:
 }
 
 template <class T, class Length>
-__global__ void load_band(const Band* bands, const Entries<T>* entries, const View<Length>* lanes) {
+__global__ void load_band(const Band* bands, const Entries<T>* entries,
+                          const View<Length>* lengths) {
   const Band band = bands[blockIdx.x];
   const View<T> from = entries[band.index].matrix;
   const Wide<T>* const potentials = entries[band.index].potentials;
-  const View<Length> to = lanes[band.index];
+  const View<Length> to = lengths[band.index];
   for_each_row(band, [&](unsigned i) {
     if (potentials != nullptr) {
       for (unsigned j = threadIdx.x; j < from.columns; j += kWarp) {
@@ -118,9 +119,9 @@ __global__ void load_band(const Band* bands, const Entries<T>* entries, const Vi
 }
 
 template <class Length>
-__global__ void compare_band(const Band* bands, const View<Length>* lanes, Verdict* verdicts) {
+__global__ void compare_band(const Band* bands, const View<Length>* lengths, Verdict* verdicts) {
   const Band band = bands[blockIdx.x];
-  const View<Length> d = lanes[band.index];
+  const View<Length> d = lengths[band.index];
   for_each_row(band, [&](unsigned i) {
     for (unsigned j = threadIdx.x; j < i; j += kWarp) {
       if (d.row(i)[j] == d.row(j)[i]) continue;
@@ -132,10 +133,10 @@ __global__ void compare_band(const Band* bands, const View<Length>* lanes, Verdi
 
 /// Every branch here is taken by the whole warp or by none of it.
 template <class Length>
-__global__ void check_band(const Band* bands, const View<Length>* lanes, const Length* fars,
+__global__ void check_band(const Band* bands, const View<Length>* lengths, const Length* fars,
                            Verdict* verdicts) {
   const Band band = bands[blockIdx.x];
-  const View<Length> d = lanes[band.index];
+  const View<Length> d = lengths[band.index];
   const Length far = fars[band.index];
   if (far == kNoPath<Length>) return;
   volatile bool& found = verdicts[band.index].hides_path;
@@ -163,11 +164,11 @@ __global__ void check_band(const Band* bands, const View<Length>* lanes, const L
 }
 
 template <class T, class Length>
-__global__ void store_band(const Band* bands, const View<Length>* lanes, const Entries<T>* entries,
-                           Verdict* verdicts) {
+__global__ void store_band(const Band* bands, const View<Length>* lengths,
+                           const Entries<T>* entries, Verdict* verdicts) {
   const Band band = bands[blockIdx.x];
   if (verdicts[band.index].hides_path) return;
-  const View<Length> from = lanes[band.index];
+  const View<Length> from = lengths[band.index];
   const View<T> to = entries[band.index].matrix;
   const Wide<T>* const potentials = entries[band.index].potentials;
   for_each_row(band, [&](unsigned i) {
@@ -216,27 +217,27 @@ void offer_distances(const Search<T>* searches, std::span<const Band> bands, std
 }
 
 template <class T, class Length>
-void load_lengths(const Entries<T>* entries, const View<Length>* lanes, std::span<const Band> bands,
-                  const Stream& stream) {
-  launch(load_band<T, Length>, bands, stream, entries, lanes);
+void load_lengths(const Entries<T>* entries, const View<Length>* lengths,
+                  std::span<const Band> bands, const Stream& stream) {
+  launch(load_band<T, Length>, bands, stream, entries, lengths);
 }
 
 template <class Length>
-void find_asymmetry(const View<Length>* lanes, std::span<const Band> bands, Verdict* verdicts,
+void find_asymmetry(const View<Length>* lengths, std::span<const Band> bands, Verdict* verdicts,
                     const Stream& stream) {
-  launch(compare_band<Length>, bands, stream, lanes, verdicts);
+  launch(compare_band<Length>, bands, stream, lengths, verdicts);
 }
 
 template <class Length>
-void find_hidden_paths(const View<Length>* lanes, const Length* far, std::span<const Band> bands,
+void find_hidden_paths(const View<Length>* lengths, const Length* far, std::span<const Band> bands,
                        Verdict* verdicts, const Stream& stream) {
-  launch(check_band<Length>, bands, stream, lanes, far, verdicts);
+  launch(check_band<Length>, bands, stream, lengths, far, verdicts);
 }
 
 template <class T, class Length>
-void store_lengths(const View<Length>* lanes, const Entries<T>* entries,
+void store_lengths(const View<Length>* lengths, const Entries<T>* entries,
                    std::span<const Band> bands, Verdict* verdicts, const Stream& stream) {
-  launch(store_band<T, Length>, bands, stream, lanes, entries, verdicts);
+  launch(store_band<T, Length>, bands, stream, lengths, entries, verdicts);
 }
 
 #define APSP_INSTANTIATE_PAIR(T, Length)                                                     \

@@ -1,4 +1,4 @@
-// Distances at the edges of each lane and type, and negative cycles.
+// Distances at the edges of each length type and result type, and negative cycles.
 #include <gmock/gmock.h>
 
 #include <cmath>
