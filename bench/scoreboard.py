@@ -21,6 +21,7 @@ ON_CPU = {
     "Dense graphs": ["{bench}/dense_cpu", "{bench}/dense_cpu ceiling --simd AVX2"],
     "Sparse graphs": ["{bench}/sparse {datasets}", "{scripts}/social.py {apsp} {datasets}"],
     "Graphs with no small core": ["{scripts}/search.py {apsp}"],
+    "Tables": ["{bench}/table {datasets}"],
     "The planner": ["{bench}/planner {datasets}"],
     "The whole command": ["{scripts}/command.py {apsp} {datasets} --folder {folder}"],
     "Reading": [

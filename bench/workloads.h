@@ -45,8 +45,37 @@ inline Graph new_york(const std::filesystem::path& datasets) {
                  });
 }
 
-/// `name` is one of those below; grid-SIDE, random-VERTICES (of degree 16) or complete-VERTICES; or
-/// else a file in `datasets`.
+/// side x side copies of a city. Each is joined to the next in its row by 40 roads from the region
+/// of its first vertex to that of the other's last, and to the next in its column likewise.
+inline Graph country(const Graph& city, std::size_t side) {
+  constexpr std::size_t kRoads = 40;
+  constexpr std::size_t kApart = 200;
+  const std::size_t n = city.vertices();
+  const Edges streets = city.edge_list();
+  Edges edges;
+  const auto add = [&](std::size_t tail, std::size_t head, std::int64_t weight) {
+    edges.tails.push_back(static_cast<Vertex>(tail));
+    edges.heads.push_back(static_cast<Vertex>(head));
+    std::get<0>(edges.weights).push_back(weight);
+  };
+  for (std::size_t copy = 0; copy < side * side; ++copy) {
+    const std::size_t first = copy * n;
+    for (std::size_t e = 0; e < streets.tails.size(); ++e) {
+      const std::size_t ends = std::size_t{streets.tails[e]} + streets.heads[e];
+      add(first + streets.tails[e], first + streets.heads[e],
+          static_cast<std::int64_t>(100 + (104729 * (copy + 1) * ends) % 2399));
+    }
+    for (std::size_t at = 0; at < kRoads * kApart; at += kApart) {
+      if (copy % side + 1 < side) add(first + at, first + 2 * n - 1 - at, 5000);
+      if (copy + side < side * side)
+        add(first + n / 3 + at, first + side * n + 2 * n / 3 + at, 5000);
+    }
+  }
+  return Graph::from_edges(side * side * n, std::move(edges), {.directed = false});
+}
+
+/// `name` is one of those below; country-SIDE, grid-SIDE, random-VERTICES (of degree 16) or
+/// complete-VERTICES; or else a file in `datasets`.
 inline Graph workload(const std::string& name, const std::filesystem::path& datasets) {
   const std::map<std::string, std::pair<const char*, ReadOptions>> files{
       {"Sydney", {"Sydney_net.tntp.gz", {.through_zones = true}}},
@@ -59,6 +88,7 @@ inline Graph workload(const std::string& name, const std::filesystem::path& data
   }
   if (name == "NewYork") return new_york(datasets);
   const auto size = [&] { return std::stoul(name.substr(name.find('-') + 1)); };
+  if (name.starts_with("country-")) return country(new_york(datasets), size());
   if (name.starts_with("grid-")) return collect(io::grid_graph(size(), size(), {}));
   if (name.starts_with("random-")) return collect(io::random_graph(size(), 16, {}));
   if (name.starts_with("complete-")) {

@@ -93,25 +93,19 @@ Consumer<T>::Panel::Panel(Consumer& consumer, std::span<const Vertex> members,
   to_.tallier_.pixels().open_panel(to_.pass_.rows, members, worker);
 }
 
-/// Makes the distances true ones, and kNoPath for each lane's own vertex and for nodes that are no
-/// column.
+/// Makes the distances true ones, and kNoPath for each lane's own vertex.
 template <class T>
 void Consumer<T>::Panel::restore(std::size_t first, View<T> lines) const {
   const Problem& problem = to_.problem_;
-  if (problem.needs_restoring() || problem.columns() < problem.nodes()) {
-    const Restore<T> step = problem.restore<T>();
-    const auto potentials = problem.potentials_as<T>();
+  const Restore<T> step = problem.restore<T>();
+  if (const auto potentials = problem.potentials_as<T>(); !potentials.empty()) {
     for (std::size_t i = 0; i < lines.rows; ++i) {
       const Vertex node = order_.node(first + i);
-      if (node >= problem.columns()) {
-        std::fill_n(lines.row(i), lines.columns, kNoPath<T>);
-      } else if (!potentials.empty()) {
+      if (node < problem.columns())
         cpu::restore_line<T>(step, potentials[node], source_potentials_, lines.row(i));
-      }
     }
-    if (problem.limit && potentials.empty()) {
-      cpu::cut_off<T>(step.limit, {lines.data, lines.rows * lines.pitch});
-    }
+  } else if (problem.limit) {
+    cpu::cut_off<T>(step.limit, {lines.data, lines.rows * lines.pitch});
   }
   for (std::size_t lane = 0; lane < members_.size(); ++lane) {
     if (const std::size_t i = own_positions_[lane] - first; i < lines.rows) {
@@ -122,9 +116,6 @@ void Consumer<T>::Panel::restore(std::size_t first, View<T> lines) const {
 
 template <class T>
 void Consumer<T>::Panel::write(std::size_t first_column, View<const T> lines) const {
-  const std::size_t columns = to_.problem_.columns();
-  if (first_column >= columns) return;
-  lines.rows = std::min(lines.rows, columns - first_column);
   to_.with_output([&]<class Out>(View<Out> out) {
     std::vector<Out*> rows;
     for (const Vertex member : members_) rows.push_back(out.row(member) + first_column);
@@ -137,27 +128,32 @@ void Consumer<T>::Panel::take_chunk(std::size_t first, View<T> lines) {
   const Folds& folds = to_.pass_.folds;
   const std::size_t columns = to_.problem_.columns();
   restore(first, lines);
+  std::array<Vertex, kCachedLines> nodes;
+  for (std::size_t i = 0; i < lines.rows; ++i) nodes[i] = order_.node(first + i);
+  // A line that is no column gives its place to the last.
+  for (std::size_t i = 0; i < lines.rows; ++i) {
+    while (i < lines.rows && nodes[i] >= columns) {
+      nodes[i] = nodes[--lines.rows];
+      if (nodes[i] < columns) std::copy_n(lines.row(lines.rows), lines.columns, lines.row(i));
+    }
+  }
   const View<T> used = lines.block(0, 0, lines.rows, members_.size());
-  const auto column_of = [&](std::size_t i) { return order_.node(first + i); };
+  const auto column_of = [&](std::size_t i) { return nodes[i]; };
   cpu::fold_columns<T>(used, folds.figures, tallies_.data(),
                        folds.term_sums(term_sums_.data(), lines.rows, column_of, amounts_));
   to_.tallier_.count({lines.data, lines.rows * lines.pitch}, worker_);
   nearest_.add(used, column_of);
-  to_.tallier_.pixels().add_lines(first, order_.node_at, used, worker_);
+  to_.tallier_.pixels().add_lines(0, nodes, used, worker_);
   if (order_.node_at.empty()) {
     write(first, used);
   } else if (to_.pass_.out != nullptr) {
     // Whole lines are cheap to put in order; single entries are not.
-    for (std::size_t i = 0; i < lines.rows; ++i) {
-      const Vertex node = order_.node(first + i);
-      if (node < columns) std::copy_n(lines.row(i), staging_.columns, staging_.row(node));
-    }
+    for (std::size_t i = 0; i < lines.rows; ++i)
+      std::copy_n(lines.row(i), staging_.columns, staging_.row(nodes[i]));
   }
   if (within_.empty()) return;
   for (std::size_t i = 0; i < lines.rows; ++i) {
-    const Vertex node = order_.node(first + i);
-    if (node < columns && folds.within[node] == 0)
-      std::fill_n(lines.row(i), lines.columns, kNoPath<T>);
+    if (folds.within[nodes[i]] == 0) std::fill_n(lines.row(i), lines.columns, kNoPath<T>);
   }
   cpu::fold_columns<T>(used, {}, within_.data());
 }

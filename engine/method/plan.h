@@ -36,6 +36,7 @@ struct TuningOverrides {
   bool tiles_on_disk = false;          ///< and these lie in a file.
   Searches searches = Searches::kAny;  ///< On the CPU.
   bool relaxed_core = false;           ///< The sparse method never closes its core.
+  std::size_t degree = 0;              ///< The greatest that it contracts.
 };
 
 struct PlanRequest {

@@ -20,7 +20,7 @@ inline constexpr std::size_t kDensePanelLanes = 2048;
 
 /// A panel's lanes share its launches, but the panel must stay short enough for a quick Ctrl-C.
 inline constexpr std::size_t kSparsePanelLanes = 8192;
-inline constexpr double kMostPanelBytes = 16.0 * (1 << 30);
+inline constexpr double kMostPanelBytes = 32.0 * (1 << 30);
 
 /// One warp sweeps a cell line by line, so cells must be many; but each line left in the trunk
 /// costs a block of its own. From 128 to 1,024 the time is about the same (bench/sparse_gpu), and

@@ -77,7 +77,10 @@ double relaxation_seconds(const Planner& planner, const Target& target, std::siz
                           std::size_t arcs, const SearchSample& sample) {
   const Problem& problem = planner.problem();
   const std::size_t lanes = cpu::kLineBytes / problem.length_bytes();
-  const double preparing = real(nodes) * kRelaxationSetupNode + real(arcs) * kRelaxationSetupArc;
+  // The lines are filled, and then taken from beyond the cache.
+  const double besides =
+      real(nodes) * kRelaxationSetupNode + real(arcs) * kRelaxationSetupArc +
+      planner.per_rank(kRelaxedPairs * real(problem.rows()) * real(nodes) * target.rates.pair);
   // Where searches are short, each lane's reaches other lines.
   const double reached = std::min(1.0, real(sample.work.nodes * lanes) / real(nodes + 1));
   const double pass =
@@ -86,11 +89,11 @@ double relaxation_seconds(const Planner& planner, const Target& target, std::siz
   if (target.device == Device::kCpu) {
     const double slowness = nodes * cpu::kLineBytes > kCachedPanelBytes ? kUncachedPull : kPull;
     const double passes = kLeastPasses + kPassesPerHop * sample.hops;
-    return preparing +
+    return besides +
            planner.per_rank(real(round_up(panels, planner.threads())) * passes * pass * slowness);
   }
   const double launches = real(ceil_div(panels, gpu::kRelaxedStrips)) * gpu::kStepSeconds;
-  return preparing + planner.per_rank(sample.hops * (real(panels) * pass + 2 * launches));
+  return besides + planner.per_rank(sample.hops * (real(panels) * pass + 2 * launches));
 }
 
 #define APSP_INSTANTIATE(T)                                                           \

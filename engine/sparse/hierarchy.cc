@@ -147,7 +147,9 @@ void add_trunk(const Contraction<T>& contraction, const Forest& forest, std::siz
   const Groups levels = members_of(level_of, count);
   hierarchy.levels.assign(levels.first.begin(), levels.first.end());
   hierarchy.runs = {ranks.size()};
+  hierarchy.preorder.resize(runs.size());
   for (const Vertex run : levels.all) {
+    hierarchy.preorder[run] = static_cast<Vertex>(hierarchy.runs.size() - 1);
     ranks.insert(ranks.end(), runs[run].begin(), runs[run].end());
     hierarchy.runs.push_back(ranks.size());
   }

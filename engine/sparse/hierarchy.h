@@ -14,7 +14,8 @@ using Shortcuts = Lists<Shortcut<T>>;
 /// Nodes stand in an order in which each is linked to earlier ones alone:
 ///  - the core, which has no shortcuts and is closed as a matrix;
 ///  - the trunk, in levels of short runs, each linked to the core, to earlier levels and to itself;
-///  - the cells, each linked to the core, the trunk and itself, so that it can be swept on its own.
+///  - the cells, each linked to the core, the trunk and itself, so that it can be swept on its own;
+///  - if it is restricted(), the nodes that panels climb through but never descend to.
 /// A shortest path climbs `up` shortcuts, crosses the core or not, and descends `down` shortcuts.
 template <class T>
 struct Hierarchy {
@@ -22,12 +23,17 @@ struct Hierarchy {
   Digraph<T> core;                  ///< Its arcs, by position.
   std::vector<std::size_t> runs;    ///< Where each starts, and then where the last ends.
   std::vector<std::size_t> levels;  ///< Likewise, as indices into `runs`.
+  std::vector<Vertex> preorder;     ///< The runs again, each soon after those that it is linked to.
   std::vector<std::size_t> cells;   ///< Like `runs`. The first starts where the trunk ends.
   Shortcuts<T> up;                  ///< Arcs from the owner.
   Shortcuts<T> down;                ///< Arcs to the owner.
   std::vector<Vertex> tour;         ///< All positions, with those side by side near each other.
 
-  mutable Cache derived;  ///< What runners have built from it.
+  /// What runners have built from it, and from its core alone.
+  mutable Cache derived;
+  std::shared_ptr<Cache> of_core = std::make_shared<Cache>();
+
+  Hierarchy() = default;
 
   /// No cell has more than `cell_lines` nodes.
   Hierarchy(const Contraction<T>& contraction, std::size_t cell_lines, int threads);
@@ -38,6 +44,13 @@ struct Hierarchy {
            static_cast<double>(2 * size() * sizeof(Vertex));
   }
   std::size_t trunk_end() const { return cells.front(); }
+
+  std::size_t largest_cell() const {
+    std::size_t largest = 0;
+    for (std::size_t c = 1; c < cells.size(); ++c)
+      largest = std::max(largest, cells[c] - cells[c - 1]);
+    return largest;
+  }
 
   /// How many cells start at or before `position`.
   std::size_t cells_up_to(std::size_t position) const {

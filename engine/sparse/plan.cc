@@ -8,6 +8,7 @@
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
 #include "engine/search/sample.h"
+#include "engine/sparse/restriction.h"
 #include "engine/sparse/runners.h"
 #include "engine/sparse/tuning.h"
 #include "engine/table/rows.h"
@@ -32,7 +33,8 @@ double least_contraction_seconds(const Problem& problem, int threads) {
 
 double least_sweep_seconds(const Problem& problem, const Rates& rates) {
   const double shortcuts = std::max(real(problem.nodes()), kShortcutsKept * real(problem.arcs()));
-  return swept_rows(problem) * (real(problem.nodes()) * rates.pair + shortcuts * rates.shortcut);
+  return swept_rows(problem) * fraction(problem.columns(), problem.nodes()) *
+         (real(problem.nodes()) * rates.pair + shortcuts * rates.shortcut);
 }
 
 /// The greatest degree whose contraction saves more than it costs, while `left` nodes are left.
@@ -92,7 +94,7 @@ SweepSeconds sweep_seconds(const Problem& problem, const Hierarchy<T>& hierarchy
   constexpr double kUpShortcutCost = 3;  // it loads and stores, and is renumbered for each panel
   constexpr double kCrossingCost = 1.5;  // its operands are not packed
   const double row =
-      real(hierarchy.size()) * rates.pair +
+      real(hierarchy.cells.back()) * rates.pair +
       (real(hierarchy.down.all.size()) + kUpShortcutCost * up_shortcuts) * rates.shortcut;
   const double crossing = kCrossingCost * entries * real(hierarchy.core.size()) * rates.relaxation;
   return {swept_rows(problem) * row + real(panels) * rates.panel, swept_rows(problem) * crossing};
@@ -200,6 +202,8 @@ class HierarchyMaker {
 
   SharedHierarchy<T> adopt(const std::shared_ptr<const KeptHierarchy<T>>& kept) {
     SharedHierarchy<T> hierarchy(kept, &kept->hierarchy);
+    if (real(problem_.columns()) <= kRestrictedFraction * real(problem_.nodes()))
+      hierarchy = std::make_shared<const Hierarchy<T>>(restricted(*hierarchy, problem_));
     planner_.hierarchy = hierarchy;
     return hierarchy;
   }
@@ -211,7 +215,9 @@ class HierarchyMaker {
         control, 64 * (problem_.nodes() + problem_.arcs()), sizeof(Neighbour<T>), kListFraction,
         contraction_fixed_bytes<T>(problem_.nodes(), problem_.arcs(), thread_count(control)));
     const auto degree = [&](std::size_t left) {
-      return degree_worth_contracting(problem_, rates_, planner_.threads(), left);
+      const std::size_t forced = planner_.asked().overrides.degree;
+      return forced > 0 ? forced
+                        : degree_worth_contracting(problem_, rates_, planner_.threads(), left);
     };
     const ContractionLimits limits{degree,
                                    steps,
@@ -293,6 +299,10 @@ void weigh_sweeps(Planner& planner, const Target& target) {
   const auto relaxing = [&](const SearchSample& sample) {
     return relaxation_seconds(planner, target, core.size(), core.weights.size(), sample);
   };
+  // With so little contracted, this would be the search method with steps added.
+  if (planner.allows(Method::kSearch) &&
+      real(core.size()) > kMostRelaxedCore * real(problem.nodes()))
+    return;
   const SearchSample best_case{{core.size(), core.weights.size()}};
   if (overrides.tile_side > 0 || sweeping + relaxing(best_case) >= planner.best_seconds()) return;
   const SearchSample sample = sample_searches<T>(

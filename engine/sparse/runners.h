@@ -33,7 +33,7 @@ inline bool takes_half(const Problem& problem, const Pass& pass) {
 template <class T>
 std::shared_ptr<const RelaxationGraph<T>> relaxation_graph(const Problem& problem,
                                                            const Hierarchy<T>& hierarchy) {
-  return hierarchy.derived.get(problem.control, [&] {
+  return hierarchy.of_core->get(problem.control, [&] {
     return RelaxationGraph<T>(hierarchy.core, problem.network.is_symmetric(), problem.control);
   });
 }

@@ -14,15 +14,6 @@ namespace apsp {
 namespace {
 
 template <class T>
-std::size_t largest_cell(const Hierarchy<T>& hierarchy) {
-  std::size_t largest = 0;
-  for (std::size_t c = 1; c < hierarchy.cells.size(); ++c) {
-    largest = std::max(largest, hierarchy.cells[c] - hierarchy.cells[c - 1]);
-  }
-  return largest;
-}
-
-template <class T>
 struct ClosedCore {
   cpu::Buffer<T> entries;
   View<T> view;
@@ -58,7 +49,7 @@ struct SweptShortcuts {
 /// The core, the swept shortcuts and the order of the lines.
 template <class T>
 double core_bytes(const Problem& problem, const Hierarchy<T>& hierarchy, const Crossing& crossing) {
-  const double lists = hierarchy.down.bytes() + real(2 * hierarchy.size() * sizeof(Vertex));
+  const double lists = hierarchy.down.bytes() + real(2 * problem.nodes() * sizeof(Vertex));
   const std::size_t core = hierarchy.core.size();
   if (crossing.tiling) return lists + crossing.tiling->kept_bytes;
   if (crossing.relaxed)
@@ -71,7 +62,7 @@ double core_bytes(const Problem& problem, const Hierarchy<T>& hierarchy, const C
 /// Its lines, as many seeds at most, and its ascent's index.
 template <class T>
 double worker_bytes(const Hierarchy<T>& hierarchy, const Crossing& crossing) {
-  const std::size_t lines = hierarchy.trunk_end() + largest_cell(hierarchy);
+  const std::size_t lines = hierarchy.trunk_end() + hierarchy.largest_cell();
   return static_cast<double>(2 * lines * cpu::kLineBytes + hierarchy.size() * sizeof(Vertex)) +
          (crossing.tiling ? tiles::Core<T>::scratch_bytes(hierarchy.core.size()) : 0) +
          (crossing.relaxed ? Relaxation<T>::bytes(hierarchy.core.size()) : 0);
@@ -168,14 +159,14 @@ class CpuSparse final : public Runner {
 
   void prepare() {
     const Control& control = problem_.control;
-    Cache& derived = hierarchy_.derived;
-    down_ = derived.get(control, [&] { return SweptShortcuts<T>(hierarchy_); });
+    down_ = hierarchy_.derived.get(control, [&] { return SweptShortcuts<T>(hierarchy_); });
     if (crossing_.tiling) {
       tiled_core_.emplace(problem_, *crossing_.tiling, hierarchy_.core);
     } else if (crossing_.relaxed) {
       relaxed_core_ = relaxation_graph(problem_, hierarchy_);
     } else {
-      core_ = derived.get(control, [&] { return ClosedCore<T>(hierarchy_.core, control); });
+      core_ =
+          hierarchy_.of_core->get(control, [&] { return ClosedCore<T>(hierarchy_.core, control); });
     }
   }
 
@@ -240,7 +231,7 @@ class CpuSparse final : public Runner {
   void descend(Worker& worker, std::size_t cells, auto& panel) const {
     const std::size_t trunk_end = hierarchy_.trunk_end();
     if (!worker.lines)
-      worker.lines = cpu::allocate<T>((trunk_end + largest_cell(hierarchy_)) * kLanes);
+      worker.lines = cpu::allocate<T>((trunk_end + hierarchy_.largest_cell()) * kLanes);
     T* lines = worker.lines.get();
     const auto sweep = [&](std::size_t begin, std::size_t end, std::size_t line) {
       check_stop(problem_.control);
@@ -249,7 +240,8 @@ class CpuSparse final : public Runner {
       return View<T>{lines + line * kLanes, kLanes, end - begin, kLanes};
     };
     cross(worker);
-    sweep(hierarchy_.core.size(), trunk_end, hierarchy_.core.size());
+    const std::vector<std::size_t>& runs = hierarchy_.runs;
+    for (const Vertex run : hierarchy_.preorder) sweep(runs[run], runs[run + 1], runs[run]);
     for (std::size_t c = 0; c < cells; ++c) {
       panel.take(hierarchy_.cells[c],
                  sweep(hierarchy_.cells[c], hierarchy_.cells[c + 1], trunk_end));
@@ -291,7 +283,7 @@ std::unique_ptr<Runner> cpu_sparse_runner(const Problem& problem, SharedHierarch
 
 template <class T>
 bool has_closed_core(const Hierarchy<T>& hierarchy) {
-  return hierarchy.derived.template find<ClosedCore<T>>() != nullptr;
+  return hierarchy.of_core->template find<ClosedCore<T>>() != nullptr;
 }
 
 #define APSP_INSTANTIATE(T)                                                               \

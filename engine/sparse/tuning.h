@@ -49,6 +49,12 @@ inline constexpr double kSmallSubtreeSteps = 1e6;
 inline constexpr double kMostSubtreeBytes = 64 << 20;
 inline constexpr double kAllSubtreesBytes = 640 << 20;
 
+/// The greatest fraction of the nodes that is worth relaxing as a core, and not as the whole graph.
+inline constexpr double kMostRelaxedCore = 0.9;
+
+/// With more columns than this fraction of the nodes, nearly all the hierarchy lies above them.
+inline constexpr double kRestrictedFraction = 0.5;
+
 /// Rounds leave at least this fraction of a graph that fills in and has no small separators.
 inline constexpr double kLeastCoreFraction = 1.0 / 3;
 

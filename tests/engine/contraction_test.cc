@@ -1,9 +1,11 @@
-// Separators, and the contraction of meshes in dense fronts.
+// Separators, the contraction of meshes in dense fronts, and restricting a hierarchy to a table.
 #include "engine/sparse/contraction.h"
 
 #include <bit>
 
 #include "back_end.h"
+#include "engine/solver/solver_state.h"
+#include "engine/sparse/restriction.h"
 #include "engine/sparse/separator.h"
 #include "engine/table/rows.h"
 
@@ -42,11 +44,24 @@ Sample meshes(bool directed, Random& random) {
   return sample;
 }
 
-Options noting_fronts(Options options, bool& used) {
+/// The planner would leave meshes this small to the dense kernel of a GPU or of many cores.
+void expect_right_in_fronts(const BackEnd& back_end, const Sample& sample, Options options = {},
+                            Tolerance tolerance = {}) {
+  bool used = false;
+  options.control.threads = 1;  // which is then the one that reports
   options.control.progress = [&](std::string_view stage, double) {
     used |= stage == "contracting fronts";
   };
-  return options;
+  Solver solver = make_solver(
+      sample.graph(), options,
+      {.device = back_end.device,
+       .method = back_end.method,
+       .overrides = {.cell_lines = 9, .relaxed_core = back_end.relaxed_core, .degree = 100}});
+  const Description& table = solver.description();
+  const DenseMatrix found(table.type, table.rows.size(), table.columns.size());
+  solver.read_rows(first_rows(found.rows()), found);
+  EXPECT_TRUE(matches(found, expected_table(sample, options), tolerance));
+  EXPECT_TRUE(used);
 }
 
 TEST_P(OnEveryBackEnd, MeshesInFronts) {
@@ -58,9 +73,8 @@ TEST_P(OnEveryBackEnd, MeshesInFronts) {
       Random random(heaviest);
       Sample sample = meshes(directed, random);
       weigh(sample, [&] { return draw(random, 0, heaviest); });
-      bool used = false;
-      expect_right(sample, noting_fronts({}, used));
-      EXPECT_TRUE(used);
+      expect_right(sample);
+      expect_right_in_fronts(GetParam(), sample);
     }
   }
 }
@@ -69,15 +83,51 @@ TEST_P(OnEveryBackEnd, MeshesInFrontsWithFloatsOrACutoff) {
   if (GetParam().method != Method::kSparse) return;
   Random random(1);
   Sample sample = meshes(true, random);
-  bool used = false;
   // The cutoff allows 16-bit lengths, which longer paths then saturate.
   weigh(sample, [&] { return draw(random, 1, 20'000); });
-  expect_right(sample, noting_fronts({.cutoff = std::int64_t{30'000}}, used));
-  EXPECT_TRUE(std::exchange(used, false));
+  expect_right_in_fronts(GetParam(), sample, {.cutoff = std::int64_t{30'000}});
   weigh(sample, [&] { return std::sqrt(static_cast<double>(draw(random, 0, 1000))); });
-  expect_right(sample, noting_fronts({}, used), {.relative = 1e-14});
-  expect_right(sample, {.type = ValueType::kF32}, {.relative = 1e-5});
-  EXPECT_TRUE(used);
+  expect_right_in_fronts(GetParam(), sample, {}, {.relative = 1e-14});
+  expect_right_in_fronts(GetParam(), sample, {.type = ValueType::kF32}, {.relative = 1e-5});
+}
+
+TEST_P(OnEveryBackEnd, TablesOfFewColumns) {
+  if (GetParam().method != Method::kSparse) return;
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    Random random(seed);
+    Sample sample = meshes(seed % 4 != 0, random);
+    weigh(sample, [&] { return draw(random, 0, 50); });
+    const auto some = [&](std::size_t most) {
+      std::vector<Vertex> vertices = first_rows(sample.vertices);
+      std::ranges::shuffle(vertices, random);
+      vertices.resize(1 + random() % most);
+      return vertices;
+    };
+    if (seed % 4 == 1) tilt(sample, 40, random);
+    if (seed % 4 == 2) sample.traits.no_through = some(60);
+    expect_right(sample, {.from = some(seed < 4 ? 20 : 400), .to = some(seed % 3 == 0 ? 5 : 200)});
+  }
+}
+
+TEST(Restriction, SweepsOnlyWhatLiesAboveTheColumns) {
+  // A path, contracted from one end to the other, has each node below the next.
+  constexpr Vertex kNodes = 100;
+  Sample path{kNodes, {}, {.directed = false}};
+  Contraction<std::int32_t> contraction;
+  contraction.order = first_rows(kNodes - 1);
+  contraction.core = {kNodes - 1};
+  for (Vertex node = 0; node < kNodes; ++node, contraction.neighbours.close()) {
+    if (node + 1 == kNodes) continue;
+    path.edges.tails.push_back(node);
+    path.edges.heads.push_back(node + 1);
+    contraction.neighbours.all.push_back({node + 1, 1, 1});
+  }
+  weigh(path, [] { return std::int64_t{1}; });
+  const Problem problem = prepare(path.graph(), {.from = {{40, 95}}, .to = {{90, 70}}});
+  const auto part = restricted(Hierarchy<std::int32_t>(contraction, 8, 1), problem);
+  EXPECT_EQ(part.cells.back(), kNodes - 70);
+  EXPECT_EQ(part.size(), kNodes - 40);
 }
 
 class MeshContraction : public testing::Test {

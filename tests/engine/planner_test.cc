@@ -29,12 +29,12 @@ Method choice(const Graph& graph, Options options = {}) {
 }
 
 TEST(Planner, ChoosesByTheGraphAndTheQuestion) {
-  const Graph grid = weighted(Shape::kGrid, 10'000);
+  const auto grid = [] { return weighted(Shape::kGrid, 10'000); };  // with nothing prepared
   EXPECT_EQ(choice(weighted(Shape::kComplete, 300)), Method::kDense);
-  EXPECT_EQ(choice(grid), Method::kSparse);
-  EXPECT_EQ(choice(grid, {.from = std::vector<Vertex>{7, 70}}), Method::kSearch);
-  EXPECT_EQ(choice(grid, {.to = std::vector<Vertex>{7, 70}}), Method::kSearch);
-  EXPECT_EQ(choice(grid, {.cutoff = std::int64_t{1000}}), Method::kSearch);
+  EXPECT_EQ(choice(grid()), Method::kSparse);
+  EXPECT_EQ(choice(grid(), {.from = std::vector<Vertex>{7, 70}}), Method::kSearch);
+  EXPECT_EQ(choice(grid(), {.to = std::vector<Vertex>{7, 70}}), Method::kSearch);
+  EXPECT_EQ(choice(grid(), {.cutoff = std::int64_t{1000}}), Method::kSearch);
 }
 
 TEST(Planner, GivesUpAContractionThatFillsIn) {

@@ -143,7 +143,8 @@ void PanelRunner<T>::prepare(const DenseMatrix* out) {
   const double spare =
       static_cast<double>(room(problem_.control)) - pass_bytes(problem_) - kDeviceSlackBytes;
   const double lanes =
-      std::clamp<double>(spare, 0, kMostPanelBytes) / bytes_per_lane<T>(problem_, footprint_);
+      std::min(std::max(spare, 0.0) / bytes_per_lane<T>(problem_, footprint_),
+               kMostPanelBytes / static_cast<double>((footprint_.lines + 1) * sizeof(T)));
   const std::size_t steps =
       std::max<std::size_t>(1, static_cast<std::size_t>(lanes) / kLaneStep<T>);
   most_lanes_ = std::min(most_lanes_, steps * kLaneStep<T>);
