@@ -201,6 +201,7 @@ class AttributeEdges::State {
           usual.push_back(c);
         }
       }
+      if (!style.has_usual_weights) break;
     }
     if (!options.unweighted && options.weight.empty()) remark_on_weight(columns, usual);
     return usual.empty() ? std::nullopt : std::optional(usual[0]);

@@ -22,6 +22,7 @@ class AttributeEdges {
     bool value_is_weight = false;       ///< Whether "value" is a usual name for the weight too.
     bool has_direction_columns = true;  ///< Whether to look for any, if all edges lead one way.
     bool edges_declare_ends = false;    ///< As in SIF, so that a misspelt end is a new vertex.
+    bool has_usual_weights = true;      ///< Whether any name but "weight" is one.
   };
 
   AttributeEdges(Input& input, Style style);

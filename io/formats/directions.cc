@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/input/heading.h"
 #include "io/input/missing_value.h"
@@ -31,11 +32,6 @@ std::optional<bool> truth_cell(std::string_view cell) {
   if (word == "f" || word == "n" || word == "no") return false;
   if (const auto whole = whole_cell(cell); whole == 0 || whole == 1) return whole == 1;
   return truth_word(cell);
-}
-
-bool is_negative_cell(std::string_view cell) {
-  return (cell.starts_with('-') || cell.starts_with("\u2212")) && is_number(cell) &&
-         whole_cell(cell) != 0;
 }
 
 /// Elsewhere, 0 and 1 may as well be outbound and inbound.
@@ -126,6 +122,22 @@ std::optional<OpenWays> Directions::meaning(std::string_view cell) const {
   return *truth == (kind_ == Kind::kDirected) ? kOnlyForward : kBothWays;
 }
 
+bool Directions::cost_closes(RowCells row, std::size_t column) const {
+  const std::string_view cell = cell_of(row, column);
+  const ParsedNumber plain = parse_number(cell);
+  const double cost = number_as<double>(plain.value);
+  if (plain.fault == ParsedNumber::Fault::kNone && !std::isnan(cost)) return cost < 0;
+  if (cell.empty() || is_missing_value(cell) || std::isnan(cost)) {
+    if (input_->nan_is_no_edge()) return true;
+  } else if (is_number(cell)) {
+    return (cell.starts_with('-') || cell.starts_with("\u2212")) && whole_cell(cell) != 0;
+  }
+  input_->fail_short(
+      fmt::format("{} is {}, but its sign says whether the way is open; write a number, or pass "
+                  "\a--no-path nan\a if an empty cell closes it",
+                  columns_->describe(column), cell.empty() ? "empty" : quote(cell)));
+}
+
 OpenWays Directions::read(RowCells row, bool two_way) {
   OpenWays open = {true, two_way || costs_};
   if (column_) {
@@ -144,7 +156,7 @@ OpenWays Directions::read(RowCells row, bool two_way) {
     }
   }
   for (const Way way : {kForward, kBack}) {
-    if (costs_ && is_negative_cell(cell_of(row, (*costs_)[way]))) open[way] = false;
+    if (costs_ && cost_closes(row, (*costs_)[way])) open[way] = false;
   }
   return open;
 }

@@ -38,6 +38,7 @@ class Directions {
   enum class Kind { kDirected, kBidirectional, kSign, kUnclearSign, kType };
 
   std::optional<OpenWays> meaning(std::string_view cell) const;
+  bool cost_closes(RowCells row, std::size_t column) const;
 
   Input* input_ = nullptr;
   const Columns* columns_ = nullptr;

@@ -110,7 +110,7 @@ class EdgeListReader {
     if (heading_.names.empty() && usable.size() == 2 && !options.unweighted) {
       filled_limit_ = usable.back() + 1;
     }
-    if (usable.size() == 2 && usable.back() + 1 < width_ && !options.unweighted) {
+    if (filled_limit_ < width_) {
       input_.warn(fmt::format(
           "column {} is empty, so every edge weighs 1; if that is meant, pass \a--unweighted\a",
           usable.back() + 2));

@@ -88,8 +88,7 @@ bool EdgeRules::reads(std::size_t column) const {
 }
 
 Number EdgeRules::empty_cell_weight() {
-  const auto& no_path = input_.options.no_path;
-  if (no_path && std::isnan(number_as<double>(*no_path))) return kNoEdge;
+  if (input_.nan_is_no_edge()) return kNoEdge;
   if (empty_weight_ == EmptyWeight::kError) return sink_.weight(std::string_view());
   ++empty_weights_;
   return empty_weight_ == EmptyWeight::kOne ? std::int64_t{1} : kNoEdge;

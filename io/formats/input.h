@@ -3,8 +3,10 @@
 
 #include <apsp/read_graph.h>
 
+#include <cmath>
 #include <initializer_list>
 
+#include "engine/api/runtime.h"
 #include "io/input/number.h"
 #include "io/input/table.h"
 
@@ -37,6 +39,10 @@ class Input {
   /// Throw an InputError for that place. The second is for a row that lacks something.
   [[noreturn]] void fail(std::string_view cause) const;
   [[noreturn]] void fail_short(std::string_view cause) const;
+
+  bool nan_is_no_edge() const {
+    return options.no_path && std::isnan(number_as<double>(*options.no_path));
+  }
 
   /// Warns of the first text, such as a "label", that is not UTF-8.
   void expect_utf8(std::string_view noun, std::string_view text);

@@ -1,6 +1,8 @@
 // Directions, ends and ids in tables, and the same rules for sources that are not text.
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "graph_text.h"
 #include "io/formats/attribute_edges.h"
 #include "io/formats/formats.h"
@@ -79,6 +81,9 @@ TEST(Directions, OtherMeaningsAreLeftOrNamed) {
       has(warnings(graph_in("g", "from,to,direction,cost\n1,2,0,4\n")), "'direction' went unused"));
   EXPECT_TRUE(
       has(links("from,to,directed\n1,2,1\n2,3,maybe\n"), "g.csv:3: column 'directed' is 'maybe'"));
+  const char* costs = "source,target,km,cost,reverse_cost\n1,2,3,1,\n";
+  EXPECT_TRUE(has(links(costs, {.weight = "km"}), "g.csv:2: column 'reverse_cost' is empty"));
+  EXPECT_EQ(links(costs, {.weight = "km", .no_path = std::nan("")}), "1 2 | 1>2:3");
   EXPECT_TRUE(has(links("a_node,b_node,direction\n1,2,2\n"), "-1 for back"));
   EXPECT_TRUE(has(links("1 2 3\n", {.directed = false, .reverse_weight = "3"}), "contradict"));
 }

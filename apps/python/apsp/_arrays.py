@@ -23,8 +23,15 @@ from ._values import (
 
 Given = dict[str, Any]
 
-COLUMNS = ("source", "target", "weight")
-_APPLIED_BY_LIBRARY = ("directed", "unweighted", "through_zones", "largest_component")
+NAMING = ("source", "target", "weight", "reverse_weight", "where")
+"""The options that name columns."""
+_APPLIED_BY_LIBRARY = (
+    "directed",
+    "unweighted",
+    "through_zones",
+    "largest_component",
+    "largest_weak_component",
+)
 _MOST_VERTICES = 100_000_000
 
 
@@ -76,7 +83,22 @@ def _texts(labels: Sequence[Any]) -> range | list[str]:
     return [f"{label} #{place}" for place, label in enumerate(labels)]
 
 
-def _build(
+def column_options(given: Given) -> Given:
+    """Those for a source whose cells the library reads."""
+    names = {key: str(value) for key, value in among(given, NAMING).items()}
+    return names | among(given, ("zeros", "no_path", "keep_rows"))
+
+
+def _expressions(name: str, given: Given) -> Given:
+    """Those for a source that has only weights."""
+    options = {key: str(value) for key, value in among(given, NAMING).items()}
+    for key, text in options.items():
+        if _core.needs_columns({key: text}):
+            raise InputError(f"{key}= does not apply to {name}, which has no column but 'weight'")
+    return dict(options)
+
+
+def build(
     make: Callable[[range | list[str], Given], _core.Graph], labels: Sequence[Any], given: Given
 ) -> Graph:
     _check_count(labels)
@@ -86,6 +108,8 @@ def _build(
         text_of = dict(zip(labels, texts, strict=True))
         options["zones"] = [str(text_of.get(zone, zone)) for zone in given["zones"]]
     core = make(texts, options)
+    for warning in core.warnings():
+        warn(warning)
     if core.vertices() < len(labels):
         label_of = dict(zip(map(str, texts), labels, strict=True))
         labels = [label_of[str(text)] for text in core.labels()]
@@ -99,7 +123,7 @@ def no_columns(name: str, given: Given) -> Columns:
 
 def from_matrix(matrix: Any, name: str, given: Given, own: Sequence[Any] | None = None) -> Graph:
     """Masked entries are no edge, and so is False."""
-    refuse(given, COLUMNS, name)
+    expressions = _expressions(name, given)
     no_columns(name, given)
     labels = labels_for(check_square(np.shape(matrix), name), given, own)
     if isinstance(matrix, np.ma.MaskedArray):
@@ -112,9 +136,15 @@ def from_matrix(matrix: Any, name: str, given: Given, own: Sequence[Any] | None 
     entries = among(given, ("zeros", "no_path"))
     if array.dtype.kind == "b":
         entries.setdefault("zeros", "missing")
-    return _build(
+    has_own_labels = labels is own
+    return build(
         lambda texts, options: _core.from_matrix(
-            _widened(array, name), name, texts, options | entries, limits(given)
+            _widened(array, name),
+            has_own_labels,
+            name,
+            texts,
+            options | entries | expressions,
+            limits(given),
         ),
         labels,
         given,
@@ -132,6 +162,7 @@ def from_edges(
 ) -> Graph:
     """The ends are places in `labels`. An edge whose weight is masked is closed."""
     kept = no_columns(name, given) if columns is None else columns
+    expressions = _expressions(name, given)
     closes = False
     if weights is None or ("unweighted" in given and np.asarray(weights).dtype.kind not in "biuf"):
         refuse(given, ("zeros", "no_path"), f"{name}, which has no weights")
@@ -140,9 +171,9 @@ def from_edges(
     if weights is not None:
         weights, closes = edge_weights(weights, len(tails), name, given)
     tails, heads = np.ascontiguousarray(tails, np.uint32), np.ascontiguousarray(heads, np.uint32)
-    return _build(
+    return build(
         lambda texts, options: _core.from_edges(
-            tails, heads, weights, closes, kept, name, texts, options, limits(given)
+            tails, heads, weights, closes, kept, name, texts, options | expressions, limits(given)
         ),
         labels,
         given,
@@ -198,10 +229,10 @@ def _number_objects(tails: Any, heads: Any, name: str) -> tuple[Array, Sequence[
     return np.array(places, np.int64).reshape(-1, 2).T.ravel(), list(place_of)
 
 
-def from_labelled_edges(
-    tails: Any, heads: Any, weights: Any, name: str, given: Given, columns: Columns | None = None
-) -> Graph:
-    """The vertices are given["labels"], or else the labels that appear, ordered as in a file."""
+def numbered_ends(
+    tails: Any, heads: Any, name: str, given: Given
+) -> tuple[Array, Array, Sequence[Any]]:
+    """The ends as places among the labels: given["labels"], or those that appear, as in a file."""
     if len(tails) != len(heads) or any(getattr(ends, "ndim", 1) != 1 for ends in (tails, heads)):
         raise InputError(f"{name}: the tails and heads must be flat and of one length")
     whole_tails, whole_heads = _integers(tails), _integers(heads)
@@ -217,6 +248,5 @@ def from_labelled_edges(
         except KeyError as error:
             raise InputError(f"{name}: the end {error} is not among the labels") from None
         labels = given["labels"]
-    return from_edges(
-        places[: len(tails)], places[len(tails) :], weights, labels, name, given, columns
-    )
+    places = places.astype(np.uint32)
+    return places[: len(tails)], places[len(tails) :], labels

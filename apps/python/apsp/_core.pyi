@@ -1,5 +1,5 @@
 # The extension module, from ../bindings. Vertices are numbers from 0 here.
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 _Array: TypeAlias = NDArray[Any]
 _Options: TypeAlias = Mapping[str, object]
 _Labels: TypeAlias = range | list[str]
+_Columns: TypeAlias = Mapping[str, _Array | list[str]]
 
 version: str
 
@@ -31,6 +32,10 @@ class Graph:
     def listed_edges(self) -> int: ...
     def edge_list(self, limits: Limits, /) -> tuple[_Array, _Array, _Array]: ...
     def edge_numbers(self) -> _Array: ...
+    def input_edges(self) -> int: ...
+    def first_way_back(self) -> int: ...
+    def path_edges(self, vertices: list[int], limits: Limits, /) -> list[int]: ...
+    def save_edges(self, results: dict[str, _Array], path: str, limits: Limits, /) -> None: ...
     def columns(self) -> dict[str, _Array | list[str]]: ...
     def with_weights(self, weights: _Array, limits: Limits, /) -> Graph: ...
     def zones(self) -> list[int]: ...
@@ -40,23 +45,58 @@ class Graph:
 
 def from_file(path: str, options: _Options, limits: Limits, /) -> Graph: ...
 def from_matrix(
-    weights: _Array, name: str, labels: _Labels, options: _Options, limits: Limits, /
-) -> Graph: ...
-def from_edges(
-    tails: _Array,
-    heads: _Array,
-    weights: _Array | None,
-    maximum_closes: bool,
-    columns: dict[str, _Array | list[str]],
+    weights: _Array,
+    has_own_labels: bool,
     name: str,
     labels: _Labels,
     options: _Options,
     limits: Limits,
     /,
 ) -> Graph: ...
-def edge_columns(
-    name: str, header: list[str], options: _Options, usable: Sequence[int], /
-) -> tuple[int, int, int | None, list[str]]: ...
+def from_edges(
+    tails: _Array,
+    heads: _Array,
+    weights: _Array | None,
+    maximum_closes: bool,
+    columns: _Columns,
+    name: str,
+    labels: _Labels,
+    options: _Options,
+    limits: Limits,
+    /,
+) -> Graph: ...
+def from_attributes(
+    tails: _Array,
+    heads: _Array,
+    directed: bool,
+    cells: _Columns,
+    kept: _Columns,
+    name: str,
+    labels: _Labels,
+    options: _Options,
+    limits: Limits,
+    /,
+) -> Graph: ...
+def may_read(attribute: str, options: _Options, /) -> bool: ...
+def names_a_weight(name: str, /) -> bool: ...
+def needs_columns(options: _Options, /) -> bool: ...
+
+class FrameHead:
+    def __init__(self, header: list[str], index_levels: int, rows: list[list[str]], /) -> None: ...
+    def names_ends(self) -> bool: ...
+    def plan(self, name: str, options: _Options, /) -> tuple[int, int, list[int]]: ...
+    def graph(
+        self,
+        tails: _Array,
+        heads: _Array,
+        cells: _Columns,
+        kept: _Columns,
+        name: str,
+        labels: _Labels,
+        options: _Options,
+        limits: Limits,
+        /,
+    ) -> Graph: ...
 
 class Table:
     def array(self) -> _Array: ...
@@ -98,8 +138,8 @@ class Job:
         self, amounts: list[float], within: list[float], decay: float | None, /
     ) -> tuple[list[int], list[list[float]]]: ...
     def centrality(
-        self, measure: str, incoming: bool, samples: int, seed: int, /
-    ) -> tuple[list[int], list[int], list[Any], float | None]: ...
+        self, measure: str, incoming: bool, samples: int, seed: int, for_each_edge: bool, /
+    ) -> tuple[list[int], list[int], list[Any], float | None, _Array]: ...
     def paths(self, pairs: list[tuple[int, int]], /) -> list[tuple[float | None, list[int]]]: ...
     def predecessors(self) -> _Array: ...
     def html(self) -> str: ...

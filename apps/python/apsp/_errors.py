@@ -32,7 +32,13 @@ class NegativeCycleError(Error):
 
 # The library names an option by the command's flag. Most keywords are that, with underscores.
 _RENAMED = {"from": "rows", "to": "columns", "type": "dtype"}
-_SWITCHES = ("directed", "unweighted", "through-zones", "largest-component")
+_SWITCHES = (
+    "directed",
+    "unweighted",
+    "through-zones",
+    "largest-component",
+    "largest-weak-component",
+)
 _TYPES = {"i32": "int32", "i64": "int64", "f32": "float32", "f64": "float64"}
 
 

@@ -21,6 +21,8 @@ class Graph:
     def __init__(self, core: _core.Graph, labels: Sequence[Any] | None = None) -> None:
         self._core = core
         self._given_labels = labels
+        self._keys: Array | None = None
+        """A multigraph's, by edge number."""
 
     @cached_property
     def labels(self) -> Sequence[Any]:
@@ -62,6 +64,7 @@ class Graph:
         beside an integer that a float would round does it weigh the largest int64.
         A matrix's edges are its entries by rows, as numpy.nonzero() lists them, but for those that
         are no edge, the diagonal unless negative, and if undirected the lower triangle.
+        In a directed graph, the ways back of the rows that lead both ways come last.
         """
         tails, heads, weights = self._core.edge_list(limits(checked(options, LIMITS)))
         if weights.dtype.kind == "i" and (closed := weights == CLOSED).any():
@@ -72,7 +75,10 @@ class Graph:
 
     @property
     def edge_numbers(self) -> Array:
-        """Each listed edge's row in the input, from 0. largest_component=True leaves gaps."""
+        """Each listed edge's row in the input, from 0. largest_component=True leaves gaps.
+
+        A way back has its row's number.
+        """
         return self._core.edge_numbers().astype(np.int64)
 
     @property
@@ -87,12 +93,17 @@ class Graph:
         """The graph with a new weight for each edge of edge_list().
 
         inf, the largest int64, False or a mask closes an edge. The two graphs share all that does
-        not depend on weights. Raises InputError for nan, -inf or a wrong count.
+        not depend on weights. Ways back may be left out: each then weighs what its row does, and a
+        row that is open one way only stays so. Raises InputError for nan, -inf or a wrong count.
         """
         given = checked(options, LIMITS)
-        array, _ = edge_weights(weights, self._core.listed_edges(), "with_weights()", given)
+        rows = self._core.first_way_back()
+        count = rows if np.shape(weights) == (rows,) else self._core.listed_edges()
+        array, _ = edge_weights(weights, count, "with_weights()", given)
         assert array is not None
-        return Graph(self._core.with_weights(array, limits(given)), self._given_labels)
+        graph = Graph(self._core.with_weights(array, limits(given)), self._given_labels)
+        graph._keys = self._keys
+        return graph
 
     def __repr__(self) -> str:
         direction = "directed" if self.directed else "undirected"

@@ -4,12 +4,16 @@ Each function takes a result, or anything that solve() takes with its options. A
 block at a time, so no matrix need fit in memory. A figure that is undefined is None.
 """
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack, overload
 
-from ._job import job_for
-from ._options import Direction, Options, count, one_of
+from ._by_edge import By, output_name, save_edges, shaped
+from ._job import OPTIONS, job_for, job_of
+from ._options import Direction, Options, checked, count, one_of
+from ._read import open_source
+from ._values import Array
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,13 +77,10 @@ def _measure(
     incoming = one_of("direction", direction, Direction) == "in"
     sampling = count("samples", samples or 0), count("seed", seed, 2**64 - 1)
     with job_for(graph, options) as (job, labelled):
-        vertices, heads, values, normalizer = job.centrality(measure, incoming, *sampling)
-    keys = labelled._labels_of(vertices)
-    if heads:
-        keys = list(zip(keys, labelled._labels_of(heads), strict=True))
+        vertices, _, values, normalizer, _ = job.centrality(measure, incoming, *sampling, False)
     if normalized and normalizer is not None:
         values = [value * normalizer for value in values]
-    return dict(zip(keys, values, strict=True))
+    return dict(zip(labelled._labels_of(vertices), values, strict=True))
 
 
 def closeness(
@@ -133,14 +134,81 @@ def betweenness(
     return _measure(graph, "betweenness", options, "out", normalized, samples, seed)
 
 
+@overload
 def edge_betweenness(
     graph: Any,
     /,
     *,
+    by: Literal["pair"] = "pair",
+    edges_out: str | os.PathLike[str] | None = None,
     normalized: bool = False,
     samples: int | None = None,
     seed: int = 1,
     **options: Unpack[Options],
-) -> dict[tuple[Any, Any], float]:
-    """betweenness() for each (tail, head). An undirected edge appears once."""
-    return _measure(graph, "edge-betweenness", options, "out", normalized, samples, seed)
+) -> dict[tuple[Any, Any], float]: ...
+
+
+@overload
+def edge_betweenness(
+    graph: Any,
+    /,
+    *,
+    by: Literal["key"],
+    edges_out: str | os.PathLike[str] | None = None,
+    normalized: bool = False,
+    samples: int | None = None,
+    seed: int = 1,
+    **options: Unpack[Options],
+) -> dict[tuple[Any, Any, Any], float]: ...
+
+
+@overload
+def edge_betweenness(
+    graph: Any,
+    /,
+    *,
+    by: Literal["edge", "way"],
+    edges_out: str | os.PathLike[str] | None = None,
+    normalized: bool = False,
+    samples: int | None = None,
+    seed: int = 1,
+    **options: Unpack[Options],
+) -> Array: ...
+
+
+def edge_betweenness(
+    graph: Any,
+    /,
+    *,
+    by: By = "pair",
+    edges_out: str | os.PathLike[str] | None = None,
+    normalized: bool = False,
+    samples: int | None = None,
+    seed: int = 1,
+    **options: Unpack[Options],
+) -> dict[Any, float] | Array:
+    """betweenness() of the edges. Of parallel ones, the first of the lightest has it all.
+
+    by="pair": a dict from (tail, head), in which an undirected edge appears once.
+    by="key": a dict from (tail, head, key), as for a NetworkX multigraph, in the input's order.
+    by="edge": an array with a value for each row of the input, nan outside the chosen component.
+    by="way": the same in two columns, forward and back; the second is nan with no way back.
+
+    edges_out also saves the input's rows with the values beside them, as CSV.
+    """
+    one_of("by", by, By)
+    sampling = count("samples", samples or 0), count("seed", seed, 2**64 - 1)
+    given = checked(options, OPTIONS)
+    name = None if edges_out is None else output_name(edges_out, graph)
+    opened = open_source(graph, given if name is None else given | {"keep_rows": True})
+    with job_of(opened, given) as (job, labelled):
+        tails, heads, values, normalizer, of_edges = job.centrality(
+            "edge-betweenness", False, *sampling, by != "pair" or name is not None
+        )
+    scale = normalizer if normalized and normalizer is not None else 1.0
+    if name is not None:
+        save_edges(labelled, {"edge_betweenness": of_edges * scale}, name, given)
+    if by != "pair":
+        return shaped(labelled, of_edges * scale, by)
+    pairs = zip(labelled._labels_of(tails), labelled._labels_of(heads), strict=True)
+    return {pair: value * scale for pair, value in zip(pairs, values, strict=True)}

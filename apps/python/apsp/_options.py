@@ -52,10 +52,14 @@ class ReadOptions(Limits, total=False):
     source: Hashable
     target: Hashable
     weight: Hashable
+    reverse_weight: Hashable
+    where: str | None
+    encoding: str | None
     labels: Iterable[Hashable] | None
     zones: Iterable[Hashable] | None
     through_zones: bool
     largest_component: bool
+    largest_weak_component: bool
     zeros: Zeros | None
     no_path: float | None
     keep_columns: bool | str | Iterable[Hashable] | None
@@ -106,6 +110,12 @@ def _truth(name: str, value: object) -> bool:
     return bool(value)
 
 
+def _text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a str, not {type(value).__name__}")
+    return value
+
+
 def _value_type(name: str, value: Any) -> str:
     dtype = np.dtype(value)
     if dtype.kind not in "if" or dtype.itemsize not in (4, 8):
@@ -141,7 +151,7 @@ def _callback(name: str, value: object) -> object:
     return value
 
 
-_SWITCHES = ("unweighted", "through_zones", "largest_component")
+_SWITCHES = ("unweighted", "through_zones", "largest_component", "largest_weak_component")
 _CHECKS: dict[str, Callable[[str, Any], object]] = {
     "threads": lambda name, value: count(name, value, 1024),
     "memory": count,
@@ -158,7 +168,8 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
     **dict.fromkeys(("directed", *_SWITCHES), _truth),
     **dict.fromkeys(("no_path", "cutoff", "min_weight"), _number),
     **dict.fromkeys(("labels", "zones", "rows", "columns"), _label_list),
-    **dict.fromkeys(("source", "target", "weight"), lambda name, value: value),
+    **dict.fromkeys(("source", "target", "weight", "reverse_weight"), lambda name, value: value),
+    **dict.fromkeys(("where", "encoding"), _text),
 }
 
 
@@ -176,7 +187,7 @@ def checked(options: Mapping[str, object], known: Collection[str]) -> dict[str, 
             given[name] = value
     # To users of NetworkX and igraph, this asks for no weights.
     if "weight" in options and options["weight"] is None:
-        given["unweighted"] = True
+        given["unweighted"] = given["ignore_weights"] = True
     return given
 
 

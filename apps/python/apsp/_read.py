@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Unpack
 
 from . import _core
-from ._arrays import COLUMNS, Given, from_labelled_edges, from_matrix
+from ._arrays import Given, column_options, from_edges, from_matrix, numbered_ends
 from ._errors import InputError, warn
 from ._foreign import converter_for, is_instance
 from ._gpu import is_on_gpu
@@ -35,7 +35,7 @@ def _load(name: str, given: Given) -> Result:
 
 def _from_file(name: str, given: Given) -> Graph:
     refuse(given, ("labels",), "a file, which has its own")
-    options = among(given, READING) | {key: str(given[key]) for key in COLUMNS if key in given}
+    options = among(given, READING) | column_options(given)
     for key, items in among(given, ("zones", "keep_columns")).items():
         options[key] = list(map(str, items))
     core = _core.from_file(name, options, limits(given))
@@ -66,12 +66,15 @@ def _from_memory(source: Any, given: Given) -> Graph:
     refuse(given, ("table",), "a graph in memory")
     if "unweighted" in given and "weight" in given:
         raise InputError("weight= and unweighted=True contradict each other; pass one")
+    refuse(given, ("encoding",), "what is not a file")
     if converter := converter_for(source):
         return converter(source, given)
-    refuse(given, ("format", *COLUMNS), "arrays")
+    refuse(given, ("format",), "arrays")
     if columns := _edge_columns(source):
         tails, heads, weights = (*columns, None)[:3]
-        return from_labelled_edges(tails, heads, weights, "the list of edges", given)
+        name = "the list of edges"
+        tails, heads, labels = numbered_ends(tails, heads, name, given)
+        return from_edges(tails, heads, weights, labels, name, given)
     if is_on_gpu(source):
         raise InputError("only solve() takes an array on the GPU; move it to the host")
     if is_instance(source, "torch", "Tensor"):
@@ -110,10 +113,14 @@ def read(graph: Any, /, **options: Unpack[ReadOptions]) -> Graph:
     directed: by default what the source says, and True for matrices and lists of edges.
     unweighted: every edge weighs 1.
     source, target, weight: the columns of a file or frame; weight is also an edge attribute.
+        weight may be an expression, such as "time + 0.04 * length" or "1 / weight".
         As in NetworkX, weight=None is unweighted=True.
+    reverse_weight: the weight of each row's way back.
+    where: keep the edges for which this holds, such as "lanes > 0".
+    encoding: that of a file which is not UTF-8, such as "windows-1252".
     labels: names for a matrix's rows, or all the vertices of a list of edges, in order.
     zones, through_zones: vertices that routes may not cross, and leave to cross them.
-    largest_component: keep only the largest strong component.
+    largest_component, largest_weak_component: keep only the largest strong, or weak, one.
     zeros: whether a 0 off a matrix's diagonal is one of the "edges", or "missing".
     no_path: a weight that means no edge, such as -1 or nan.
     keep_columns: the columns or edge attributes for Graph.columns, or True for all.

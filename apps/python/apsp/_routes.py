@@ -1,20 +1,38 @@
 """Shortest paths and predecessors."""
 
 from collections.abc import Hashable, Iterable
+from functools import cached_property
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
 from ._job import job_for
-from ._options import Options
+from ._options import Options, limits
 
 
-class Route(NamedTuple):
+class _Answer(NamedTuple):
     distance: float | None
     """None if there is no path."""
     path: list[Any]
     """The labels in order, with both ends. Empty if there is no path."""
+
+
+class Route(_Answer):
+    """It unpacks as (distance, path)."""
+
+    _steps: tuple[_core.Graph, list[int]]
+
+    @cached_property
+    def edges(self) -> list[int]:
+        """The number of the edge that each step takes: its row in the input, from 0."""
+        graph, vertices = self._steps
+        return graph.path_edges(vertices, limits({}))
+
+    def __getstate__(self) -> dict[str, list[int]]:
+        """A copy has the edges and not the graph."""
+        return {"edges": self.edges} if vars(self) else {}
 
 
 def paths(
@@ -26,7 +44,12 @@ def paths(
     """
     with job_for(graph, options) as (job, labelled):
         ends = [(labelled._find(a, "start"), labelled._find(b, "end")) for a, b in pairs]
-        return [Route(distance, labelled._labels_of(path)) for distance, path in job.paths(ends)]
+        found = job.paths(ends)
+    routes = []
+    for distance, vertices in found:
+        routes.append(Route(distance, labelled._labels_of(vertices)))
+        routes[-1]._steps = labelled._core, vertices
+    return routes
 
 
 def path(graph: Any, start: Hashable, end: Hashable, /, **options: Unpack[Options]) -> Route:

@@ -2,8 +2,9 @@
 
 import math
 import numbers
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,23 @@ def _too_large(name: str) -> InputError:
     return InputError(f"{name}: a weight is too large for 64 bits; scale the weights down")
 
 
+def _check_fractions(values: Iterable[Any], name: str) -> None:
+    """Beside negative weights, rounding could make a cycle of weight 0 a negative one."""
+    reals = [value for value in values if isinstance(value, int | float | Fraction)]
+    if not any(value < 0 for value in reals):
+        return
+    for value in reals:
+        if (
+            isinstance(value, Fraction)
+            and abs(value) < 2**63
+            and Fraction(str(float(value))) != value
+        ):
+            raise InputError(
+                f"{name}: {value!r} would be rounded, beside negative weights; "
+                "multiply them all by a common denominator"
+            )
+
+
 def as_numbers(values: Any, name: str) -> Array:
     """Booleans, integers or floats."""
     array = np.asarray(values)
@@ -30,6 +48,7 @@ def as_numbers(values: Any, name: str) -> Array:
         for value in array.flat:
             if not isinstance(value, numbers.Number) or isinstance(value, complex):
                 raise InputError(f"{name}: the weight {value!r} is not a real number")
+        _check_fractions(array.flat, name)
         whole = all(isinstance(value, numbers.Integral) for value in array.flat)
         try:
             return array.astype(np.int64 if whole else np.float64)
@@ -103,6 +122,13 @@ def _column(values: Any) -> Array | list[str]:
     if all(isinstance(cell, real) for cell in cells) and all(abs(i) <= 2**53 for i in integers):
         return np.array([math.nan if cell is None else float(cell) for cell in cells])
     return ["" if cell is None else str(cell) for cell in cells]
+
+
+def cells_of(values: Any, name: str) -> Array | list[str]:
+    """A column for the library's rules to read."""
+    if getattr(values, "dtype", np.object_) == np.object_:
+        _check_fractions(values, name)
+    return _column(values)
 
 
 def kept_columns(

@@ -8,6 +8,7 @@ namespace apsp::python {
 namespace nb = nanobind;
 
 void bind_graphs(nb::module_& module);
+void bind_frames(nb::module_& module);
 void bind_jobs(nb::module_& module);
 void bind_in_place(nb::module_& module);
 void bind_csgraph(nb::module_& module);

@@ -11,6 +11,7 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <memory>
 #include <span>
 
 #include "bindings.h"
@@ -36,6 +37,25 @@ ValueType value_type(nb::dlpack::dtype dtype);
 
 /// A NumPy array that shares the matrix's entries and keeps them alive.
 nb::object to_numpy(const DenseMatrix& matrix);
+
+/// A NumPy array that owns the values; a list for texts.
+template <class T>
+nb::object to_python(std::vector<T> values) {
+  if constexpr (std::is_same_v<T, std::string>) {
+    return to_strs(values);
+  } else {
+    auto held = std::make_unique<std::vector<T>>(std::move(values));
+    const nb::capsule owner(held.get(),
+                            [](void* list) noexcept { delete static_cast<std::vector<T>*>(list); });
+    std::vector<T>& list = *held.release();
+    return nb::cast(nb::ndarray<nb::numpy, T>(list.data(), {list.size()}, owner));
+  }
+}
+
+template <class... Lists>
+nb::object to_python(std::variant<Lists...> values) {
+  return std::visit([](auto& list) { return to_python(std::move(list)); }, values);
+}
 
 /// A DLPack capsule that does the same.
 nb::object to_capsule(const CudaResult& result);

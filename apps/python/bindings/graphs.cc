@@ -1,22 +1,36 @@
 // Graphs from files and arrays. Arrays go through the readers' own rules, so that they are taken as
 // the same numbers in a file would be.
-#include <apsp/read_graph.h>
+#include "graphs.h"
+
+#include <apsp/paths.h>
+#include <apsp/save_edges.h>
 
 #include <cstring>
 
-#include "call.h"
-#include "convert.h"
 #include "engine/api/graph.h"
 #include "engine/api/runtime.h"
-#include "io/formats/edge_columns.h"
 #include "io/formats/formats.h"
+#include "io/formats/label_doubts.h"
 #include "io/formats/matrix_sink.h"
 #include "io/label_list.h"
 
 namespace apsp::python {
 namespace {
 
-/// From the checked options that _read.py passes.
+template <class T>
+std::vector<T> copy_of(const void* entries, std::size_t count) {
+  return {static_cast<const T*>(entries), static_cast<const T*>(entries) + count};
+}
+
+/// From an array of int64 or float64, to Weights or a column's values.
+template <class Variant>
+Variant copy_of_numbers(const HostArray& array) {
+  if (array.dtype() == nb::dtype<double>()) return copy_of<double>(array.data(), array.size());
+  return copy_of<std::int64_t>(array.data(), array.size());
+}
+
+}  // namespace
+
 ReadOptions read_options(const nb::dict& given) {
   ReadOptions options;
   for (const auto [key, value] : given) {
@@ -28,6 +42,11 @@ ReadOptions read_options(const nb::dict& given) {
     if (name == "source") options.source = from_str(value);
     if (name == "target") options.target = from_str(value);
     if (name == "weight") options.weight = from_str(value);
+    if (name == "reverse_weight") options.reverse_weight = from_str(value);
+    if (name == "where") options.where = from_str(value);
+    if (name == "encoding") options.encoding = from_str(value);
+    if (name == "largest_weak_component") options.largest_weak_component = nb::cast<bool>(value);
+    if (name == "keep_rows") options.keep_rows = nb::cast<bool>(value);
     if (name == "zones") options.zones = from_strs(value);
     if (name == "through_zones") options.through_zones = nb::cast<bool>(value);
     if (name == "largest_component") options.largest_component = nb::cast<bool>(value);
@@ -39,16 +58,6 @@ ReadOptions read_options(const nb::dict& given) {
   return options;
 }
 
-Graph from_file(nb::handle path, const nb::dict& given, const Limits& limits) {
-  ReadOptions options = read_options(given);
-  const std::string name = from_str(path);
-  return call(limits, [&](const Control& control) {
-    options.control = control;
-    return read_graph(name, options);
-  });
-}
-
-/// `labels` is a range with step 1, or a list of str.
 Graph from_memory(const std::string& name, nb::handle labels, const nb::dict& given,
                   const Limits& limits, const std::function<Graph(io::Input&)>& build) {
   ReadOptions options = read_options(given);
@@ -67,9 +76,33 @@ Graph from_memory(const std::string& name, nb::handle labels, const nb::dict& gi
   });
 }
 
-Graph from_matrix(const HostArray& weights, const std::string& name, nb::handle labels,
-                  const nb::dict& given, const Limits& limits) {
+std::vector<Column> to_columns(const nb::dict& columns) {
+  using Values = decltype(Column::values);
+  std::vector<Column> list;
+  for (const auto [key, values] : columns) {
+    list.push_back({from_str(key), nb::isinstance<nb::list>(values)
+                                       ? Values(from_strs(values))
+                                       : copy_of_numbers<Values>(nb::cast<HostArray>(values))});
+  }
+  return list;
+}
+
+namespace {
+
+Graph from_file(nb::handle path, const nb::dict& given, const Limits& limits) {
+  ReadOptions options = read_options(given);
+  const std::string name = from_str(path);
+  return call(limits, [&](const Control& control) {
+    options.control = control;
+    return read_graph(name, options);
+  });
+}
+
+/// `has_own_labels` says that they came with the weights, as a file's do.
+Graph from_matrix(const HostArray& weights, bool has_own_labels, const std::string& name,
+                  nb::handle labels, const nb::dict& given, const Limits& limits) {
   return from_memory(name, labels, given, limits, [&](io::Input& input) {
+    if (has_own_labels) io::warn_of_doubtful_labels(input);
     // A copy, since the graph outlives the call and the caller may change the array.
     const std::size_t n = weights.shape(0);
     const DenseMatrix copy = io::allocate_matrix(input, value_type(weights.dtype()), n);
@@ -83,31 +116,11 @@ Graph from_matrix(const HostArray& weights, const std::string& name, nb::handle 
   });
 }
 
-template <class T>
-std::vector<T> copy_of(const void* entries, std::size_t count) {
-  return {static_cast<const T*>(entries), static_cast<const T*>(entries) + count};
-}
-
-/// From an array of int64 or float64, to Weights or a column's values.
-template <class Variant>
-Variant copy_of_numbers(const HostArray& array) {
-  if (array.dtype() == nb::dtype<double>()) return copy_of<double>(array.data(), array.size());
-  return copy_of<std::int64_t>(array.data(), array.size());
-}
-
-/// Each of `columns` is such an array, or a list of str.
 Graph from_edges(const HostVector<Vertex>& tails, const HostVector<Vertex>& heads,
                  const std::optional<HostArray>& weights, bool maximum_closes,
                  const nb::dict& columns, const std::string& name, nb::handle labels,
                  const nb::dict& given, const Limits& limits) {
-  auto edges = std::make_shared<EdgeTable>();
-  for (const auto [key, values] : columns) {
-    using Values = decltype(Column::values);
-    edges->columns.push_back(
-        {from_str(key), nb::isinstance<nb::list>(values)
-                            ? Values(from_strs(values))
-                            : copy_of_numbers<Values>(nb::cast<HostArray>(values))});
-  }
+  auto edges = std::make_shared<EdgeTable>(EdgeTable{.columns = to_columns(columns)});
   return from_memory(name, labels, given, limits, [&](io::Input& input) {
     const Control& control = input.options.control;
     require_memory(control, 2.0 * tails.nbytes() + (weights ? weights->nbytes() : 0), "the edges");
@@ -128,29 +141,22 @@ Graph with_weights(const Graph& graph, const HostArray& weights, const Limits& l
   });
 }
 
-/// A NumPy array that owns the values; a list for texts.
-template <class T>
-nb::object to_python(std::vector<T> values) {
-  if constexpr (std::is_same_v<T, std::string>) {
-    return to_strs(values);
-  } else {
-    auto held = std::make_unique<std::vector<T>>(std::move(values));
-    const nb::capsule owner(held.get(),
-                            [](void* list) noexcept { delete static_cast<std::vector<T>*>(list); });
-    std::vector<T>& list = *held.release();
-    return nb::cast(nb::ndarray<nb::numpy, T>(list.data(), {list.size()}, owner));
-  }
-}
-
-template <class... Lists>
-nb::object to_python(std::variant<Lists...> values) {
-  return std::visit([](auto& list) { return to_python(std::move(list)); }, values);
-}
-
 nb::tuple edge_list(const Graph& graph, const Limits& limits) {
   Edges edges = call(limits, [&](const Control& control) { return graph.edge_list(control); });
   return nb::make_tuple(to_python(std::move(edges.tails)), to_python(std::move(edges.heads)),
                         to_python(std::move(edges.weights)));
+}
+
+std::vector<EdgeNumber> edges_of_path(const Graph& graph, const std::vector<Vertex>& vertices,
+                                      const Limits& limits) {
+  return call(limits, [&](const Control& control) { return path_edges(graph, vertices, control); });
+}
+
+void save_results(const Graph& graph, const nb::dict& results, nb::handle path,
+                  const Limits& limits) {
+  call(limits, [&, columns = to_columns(results), name = from_str(path)](const Control& control) {
+    save_edges(graph, columns, name, control);
+  });
 }
 
 nb::dict columns_of(const Graph& graph) {
@@ -158,17 +164,6 @@ nb::dict columns_of(const Graph& graph) {
   for (const Column& column : graph.columns())
     columns[to_str(column.name)] = to_python(column.values);
   return columns;
-}
-
-nb::tuple edge_columns(const std::string& name, nb::handle header, const nb::dict& given,
-                       const std::vector<std::size_t>& usable) {
-  const ReadOptions options = read_options(given);
-  io::ByteSource source(name);
-  io::Input input(source, options);
-  const io::Columns columns(input, from_strs(header), usable.size(), 0);
-  const io::EdgeColumns chosen = io::choose_edge_columns(input, columns, usable);
-  return nb::make_tuple(chosen.source, chosen.target, chosen.weight,
-                        to_remarks(input.traits.reading, &Reading::warnings));
 }
 
 nb::object labels_of(const Graph& graph) {
@@ -192,6 +187,10 @@ void bind_graphs(nb::module_& module) {
       .def("listed_edges", &Graph::listed_edges)
       .def("edge_list", edge_list)
       .def("edge_numbers", [](const Graph& graph) { return to_python(graph.edge_numbers()); })
+      .def("input_edges", input_edges)
+      .def("first_way_back", first_way_back)
+      .def("path_edges", edges_of_path)
+      .def("save_edges", save_results)
       .def("columns", columns_of)
       .def("with_weights", with_weights)
       .def("zones", [](const Graph& graph) { return graph.traits().zones; })
@@ -206,7 +205,6 @@ void bind_graphs(nb::module_& module) {
   module.def("from_file", from_file);
   module.def("from_matrix", from_matrix);
   module.def("from_edges", from_edges);
-  module.def("edge_columns", edge_columns);
 }
 
 }  // namespace apsp::python

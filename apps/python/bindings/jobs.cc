@@ -120,13 +120,17 @@ nb::dict stats_of(Job& asked, std::optional<std::size_t> samples, std::uint64_t 
 }
 
 nb::tuple centrality_of(Job& asked, const std::string& measure, bool incoming, std::size_t samples,
-                        std::uint64_t seed) {
+                        std::uint64_t seed, bool for_each_edge) {
+  Column edges;
   const std::vector<Centrality> all = asked.run([&](job::Job& job) {
-    return job.centralities({measure_named(measure)},
-                            {incoming ? Direction::kIn : Direction::kOut, samples, seed});
+    auto measures = job.centralities({measure_named(measure)},
+                                     {incoming ? Direction::kIn : Direction::kOut, samples, seed});
+    if (for_each_edge) edges = by_edge(job.graph(), measures.front(), job.options().control);
+    return measures;
   });
   const Centrality& found = all.front();
-  return nb::make_tuple(found.vertices, found.heads, found.values, found.normalizer);
+  return nb::make_tuple(found.vertices, found.heads, found.values, found.normalizer,
+                        to_python(std::move(edges.values)));
 }
 
 nb::tuple nearest_of(Job& asked, std::size_t count) {

@@ -60,6 +60,7 @@ void bind(nb::module_& module) {
           },
           nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   bind_graphs(module);
+  bind_frames(module);
   bind_jobs(module);
   bind_in_place(module);
   bind_csgraph(module);
