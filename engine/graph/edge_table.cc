@@ -70,38 +70,68 @@ std::vector<W> edge_weights(const GraphData& graph, const Control& control) {
   return weights;
 }
 
+/// Calls visit(edge, tail, head) for each way of each edge, with the tails' arcs fetched ahead.
+template <class Visit>
+void for_each_way(const GraphData& graph, std::span<const EdgeNumber> beside_arcs,
+                  const Control& control, Visit visit) {
+  constexpr std::size_t kAhead = 16;
+  const EdgeTable& edges = *graph.topology->edges;
+  const Lists<Vertex>& arcs = graph.topology->arcs;
+  const auto step = [&](std::size_t e, std::span<const Vertex> from, std::span<const Vertex> to) {
+    if (e + 2 * kAhead < from.size()) {
+      __builtin_prefetch(&arcs.first[from[e + 2 * kAhead]]);
+      __builtin_prefetch(arcs.all.data() + arcs.first[from[e + kAhead]]);
+      __builtin_prefetch(beside_arcs.data() + arcs.first[from[e + kAhead]]);
+    }
+    visit(e, from[e], to[e]);
+  };
+  for_each_index(edges.tails.size(), control, [&](std::size_t e) {
+    step(e, edges.tails, edges.heads);
+    if (!graph.traits.directed) step(e, edges.heads, edges.tails);
+  });
+}
+
+/// A bit for each edge that weighs more than its arc, or has none.
+std::vector<bool> outweighed_edges(const GraphData& graph, const Control& control) {
+  const EdgeTable& edges = *graph.topology->edges;
+  std::vector<bool> outweighed(edges.tails.size());
+  const auto compare = [&]<class W>(const std::vector<W>& own, const auto& arc_weights) {
+    auto next = own.begin();
+    for_each_mark(graph.own_weights.marks, control, [&](std::size_t e) {
+      const W weight = *next++;
+      const auto arc = find_arc(graph.topology->arcs, edges.tails[e], edges.heads[e]);
+      outweighed[e] =
+          !arc || static_cast<long double>(weight) != static_cast<long double>(arc_weights[*arc]);
+    });
+  };
+  std::visit(compare, graph.own_weights.values, std::get<ArcWeights>(graph.form));
+  return outweighed;
+}
+
 ArcEdges find_arc_edges(const Graph& graph, const Control& control) {
   constexpr EdgeNumber kNone = ~EdgeNumber{0};
   static_assert(kMaxEdges <= kNone);
-  Edges edges = graph.edge_list(control);
-  const Lists<Vertex>* arcs = arc_lists(graph);
-  if (arcs == nullptr) {
+  const GraphData& data = data_of(graph);
+  if (!data.topology->edges) {
     return find_arc_edges(
-        Graph::from_edges(graph.vertices(), std::move(edges), graph.traits(), control), control);
+        Graph::from_edges(graph.vertices(), graph.edge_list(control), graph.traits(), control),
+        control);
   }
-  require_memory(control, static_cast<double>(arcs->all.size() * sizeof(EdgeNumber)),
+  const Lists<Vertex>& arcs = data.topology->arcs;
+  require_memory(control, static_cast<double>(arcs.all.size() * sizeof(EdgeNumber)),
                  "each arc's edge");
-  std::vector<EdgeNumber> edge_of(arcs->all.size(), kNone);
+  std::vector<EdgeNumber> edge_of(arcs.all.size(), kNone);
+  const std::vector<bool> outweighed = outweighed_edges(data, control);
+  const std::vector<EdgeNumber>& numbers = data.topology->edges->numbers;
   const std::size_t ways_back = first_way_back(graph);
-  // A way back is listed after later rows.
-  const auto is_earlier = [&](std::size_t e, EdgeNumber holder) {
-    if (holder == kNone || e < ways_back) return holder == kNone;
-    const std::vector<EdgeNumber>& numbers = data_of(graph).topology->edges->numbers;
-    return numbers[e] < numbers[holder];
-  };
-  const auto claim_arcs = [&]<class W>(const std::vector<W>& weights, const auto& arc_weights) {
-    const auto claim = [&](std::size_t e, Vertex tail, Vertex head) {
-      const auto arc = find_arc(*arcs, tail, head);
-      if (arc && is_earlier(e, edge_of[*arc]) && weights[e] == static_cast<W>(arc_weights[*arc])) {
-        edge_of[*arc] = static_cast<EdgeNumber>(e);
-      }
-    };
-    for_each_index(weights.size(), control, [&](std::size_t e) {
-      claim(e, edges.tails[e], edges.heads[e]);
-      if (!graph.directed()) claim(e, edges.heads[e], edges.tails[e]);
-    });
-  };
-  std::visit(claim_arcs, edges.weights, std::get<ArcWeights>(data_of(graph).form));
+  for_each_way(data, edge_of, control, [&](std::size_t e, Vertex tail, Vertex head) {
+    const auto arc = outweighed[e] ? std::nullopt : find_arc(arcs, tail, head);
+    if (!arc) return;
+    // A way back is listed after later rows.
+    EdgeNumber& holder = edge_of[*arc];
+    if (holder == kNone || (e >= ways_back && numbers[e] < numbers[holder]))
+      holder = static_cast<EdgeNumber>(e);
+  });
   // Only a forged result can cause this.
   if (std::ranges::count(edge_of, kNone) > 0) throw InputError("an arc of the graph has no edge");
   return {std::move(edge_of)};

@@ -16,14 +16,15 @@
 #include "io/text.h"
 
 namespace apsp::io {
-namespace {
-
-using namespace arithmetic;
 
 struct Evaluation {
   std::vector<Value> values;
   bool has_invalid_condition = false;
 };
+
+namespace {
+
+using namespace arithmetic;
 
 /// The one under way, since muparser's operators take no context.
 Evaluation*& evaluation() {

@@ -27,7 +27,9 @@ std::string_view without_layout(std::string_view cell) {
   return cell;
 }
 
-struct Attribute {
+}  // namespace
+
+struct EdgeAttribute {
   std::string name;
   bool is_wanted = false;
   std::string default_cell = {};
@@ -43,8 +45,6 @@ struct Attribute {
   /// A few slips among numbers must be errors, and no reason to drop the weights.
   bool is_numeric() const { return numbers > 0 && numbers >= texts; }
 };
-
-}  // namespace
 
 class AttributeEdges::State {
  public:
@@ -92,7 +92,7 @@ class AttributeEdges::State {
   Style style;
   LabelTable labels;
   bool has_ids = false;
-  std::vector<Attribute> attributes;
+  std::vector<EdgeAttribute> attributes;
   std::map<std::string, std::size_t, std::less<>> places;
   /// For each edge: a column from 1 and its text for each cell; 0; its step in lines; its ways.
   CellLog log;
@@ -182,7 +182,7 @@ class AttributeEdges::State {
 
   std::vector<std::string> column_names() const {
     std::vector<std::string> all = {"source", "target"};
-    for (const Attribute& attribute : attributes) all.push_back(attribute.name);
+    for (const EdgeAttribute& attribute : attributes) all.push_back(attribute.name);
     for (std::string& end : std::span(all).first(kEndColumns)) {
       while (!columns_named(std::span(all).subspan(kEndColumns), end).empty()) end += "_vertex";
     }
@@ -224,7 +224,7 @@ class AttributeEdges::State {
   /// `adds_way_back` is by Ways.
   void replay(EdgeRules& rules, std::array<bool, 3> adds_way_back) {
     std::vector<std::string_view> cells(kEndColumns);
-    for (const Attribute& attribute : attributes) cells.push_back(attribute.default_cell);
+    for (const EdgeAttribute& attribute : attributes) cells.push_back(attribute.default_cell);
     const bool reads_ends = rules.reads(0) || rules.reads(1);
     std::array<std::string, kEndColumns> ends;
     std::vector<std::size_t> changed;
@@ -290,7 +290,7 @@ void AttributeEdges::set_default(std::size_t column, std::string_view cell) {
 }
 
 void AttributeEdges::set(std::size_t column, std::string_view cell) {
-  Attribute& attribute = state_->attributes[column];
+  EdgeAttribute& attribute = state_->attributes[column];
   cell = without_layout(cell);
   attribute.sample(cell);
   if (!attribute.is_wanted) return;

@@ -30,8 +30,8 @@ class AttributeEdges {
   ~AttributeEdges();
 
   /// Declares a vertex, before or after its edges, and perhaps again. An end that is never declared
-  /// is a vertex too, with a warning if others are, unless the style allows it. If every vertex
-  /// gets a `name` of its own, those are the labels; else the ids.
+  /// is a vertex too, with a warning if others are. If every vertex gets a `name` of its own,
+  /// those are the labels; else the ids.
   void add_vertex(std::string_view id, std::string_view name = {});
 
   /// The number of the column with exactly this name, which is made if it is new. It costs a

@@ -16,6 +16,7 @@ constexpr OpenWays kOnlyBack = {false, true};
 constexpr OpenWays kBothWays = {true, true};
 
 std::optional<std::int64_t> whole_cell(std::string_view cell) {
+  if (cell == "0" || cell == "1" || cell == "-1") return cell[0] == '-' ? -1 : cell[0] - '0';
   std::string text(cell);
   std::ranges::replace(text, ',', '.');
   const ParsedNumber number = parse_number(text);
@@ -26,11 +27,10 @@ std::optional<std::int64_t> whole_cell(std::string_view cell) {
 
 /// As programs, databases and spreadsheets write it.
 std::optional<bool> truth_cell(std::string_view cell) {
-  if (cell == "0" || cell == "1") return cell == "1";
+  if (const auto whole = whole_cell(cell); whole == 0 || whole == 1) return whole == 1;
   const std::string word = lower(cell);
   if (word == "t" || word == "y" || word == "yes") return true;
   if (word == "f" || word == "n" || word == "no") return false;
-  if (const auto whole = whole_cell(cell); whole == 0 || whole == 1) return whole == 1;
   return truth_word(cell);
 }
 

@@ -127,7 +127,7 @@ class EdgeListReader {
             .usable = std::move(usable),
             .separator = table_.separator,
             .sample = data_,
-            .empty_weight = lists_distances(heading_.names) ? Empty::kNoEdge : Empty::kError};
+            .empty_weight = lists_distances(heading_.names) ? Empty::kClosed : Empty::kError};
   }
 
   void read_rows(EdgeRules& rules) {

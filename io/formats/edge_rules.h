@@ -11,7 +11,7 @@ namespace apsp::io {
 class EdgeRules {
  public:
   /// What an empty cell in a column of weights is.
-  enum class EmptyWeight { kError, kNoEdge, kOne };
+  enum class EmptyWeight { kError, kClosed, kOne };
 
   struct Layout {
     EdgeColumns chosen = {};

@@ -7,9 +7,6 @@
 namespace apsp::io {
 
 LabelTable::Ticket EndLabels::add_number(std::string_view cell) {
-  if (std::uint64_t digits = 0; parse_digits(cell, digits, 18) && cell[0] != '0') {
-    return table_.add(digits);
-  }
   const std::optional<std::int64_t> id = real_id(cell);
   if (!id) return table_.add(cell);
   // Excel shows six digits of a number from here on, and saves what it shows.

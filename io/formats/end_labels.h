@@ -14,6 +14,7 @@ class EndLabels {
   /// The ticket for a cell of `column`. A whole number is one label however a program wrote it.
   LabelTable::Ticket add(std::string_view cell, std::size_t column) {
     if (cell.empty()) fail_empty(column);
+    if (std::uint64_t id = 0; cell[0] != '0' && parse_digits(cell, id, 18)) return table_.add(id);
     return may_be_real_id(cell) ? add_number(cell) : table_.add(cell);
   }
 

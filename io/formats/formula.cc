@@ -68,6 +68,8 @@ Value Formula::read(Operand& operand, std::string_view cell) {
   Value value;
   if (std::uint64_t digits = 0; parse_digits(cell, digits, 18)) {
     value = {Value::Kind::kNumber, static_cast<std::int64_t>(digits)};
+  } else if (const auto plain = operand.numbers.read_plain(cell)) {
+    value = {Value::Kind::kNumber, *plain};
   } else if (!cell.empty()) {
     const ParsedNumber parsed = operand.numbers.read(cell, input_.row_number());
     if (parsed.fault == Fault::kNone || parsed.fault == Fault::kPast64Bits) {

@@ -20,7 +20,7 @@ EdgeRules::Layout table_layout(Input& input, const Columns& columns,
                          input.options.source.empty() && input.options.target.empty();
   layout.chosen = choose_edge_columns(input, columns, layout.usable,
                                       is_triple ? std::optional<std::size_t>(2) : std::nullopt);
-  if (lists_distances(own)) layout.empty_weight = EdgeRules::EmptyWeight::kNoEdge;
+  if (lists_distances(own)) layout.empty_weight = EdgeRules::EmptyWeight::kClosed;
   const std::size_t ends[] = {layout.chosen.source, layout.chosen.target};
   input.note(fmt::format("the ends are {}", columns.describe(ends)));
   return layout;

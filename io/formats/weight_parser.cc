@@ -48,6 +48,10 @@ std::optional<Number> WeightParser::weight_of(const ParsedNumber& number) const 
 }
 
 Number WeightParser::parse_any(std::string_view cell) {
+  if (const auto plain = no_path_ ? std::nullopt : numbers_.read_plain(cell)) {
+    any_real_ |= std::holds_alternative<double>(*plain);
+    return *plain;
+  }
   const std::optional<Number> weight = try_parse(cell);
   if (!weight) fail(cell, read(cell).fault);
   if (const auto* integer = std::get_if<std::int64_t>(&*weight)) {

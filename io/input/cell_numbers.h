@@ -25,6 +25,12 @@ class CellNumbers {
   /// A missing value, such as NA, is nan.
   ParsedNumber read(std::string_view cell, std::size_t place);
 
+  /// What read() gives for a cell such as 12.5, if that is beyond doubt.
+  std::optional<Number> read_plain(std::string_view cell) const {
+    const bool has_points = separator_ == 0 || (mark_ == '.' && !guessed_);
+    return has_points ? parse_short_decimal(cell) : std::nullopt;
+  }
+
   bool allows_separators() const { return separator_ != 0; }
   bool has_decimal_commas() const { return mark_ == ','; }
   const std::optional<Doubt>& doubt() const { return guessed_ ? guessed_ : grouped_; }

@@ -22,6 +22,30 @@ inline bool parse_digits(std::string_view text, std::uint64_t& value, std::size_
   return true;
 }
 
+/// The value of up to 15 digits with a point between some, as parse_number() gives it but sooner.
+inline std::optional<Number> parse_short_decimal(std::string_view text) {
+  constexpr std::size_t kMostBytes = 16;
+  if (text.size() > kMostBytes) return std::nullopt;
+  std::int64_t digits = 0;
+  std::int64_t whole = 0;
+  std::int64_t unit = 0;  // until the point
+  for (const char& c : text) {
+    if (c >= '0' && c <= '9') {
+      digits = digits * 10 + (c - '0');
+      unit *= 10;
+    } else if (c == '.' && unit == 0 && &c != text.data()) {
+      whole = digits;
+      unit = 1;
+    } else {
+      return std::nullopt;
+    }
+  }
+  if (unit < 10) return std::nullopt;
+  if (whole * unit == digits) return whole;
+  // Both are exact as doubles, so the quotient is rounded once.
+  return static_cast<double>(digits) / static_cast<double>(unit);
+}
+
 struct ParsedNumber {
   enum class Fault {
     kNone,

@@ -1,4 +1,6 @@
 // What holds for every format, and the lists of labels that go with a graph.
+#include <random>
+
 #include "graph_text.h"
 #include "io/input/number.h"
 #include "io/label_list.h"
@@ -70,6 +72,18 @@ TEST(Number, WholeValuesAreExactIntegers) {
   for (const char* text :
        {"", "-", "--1", "+-1", "1e", "0x10", "1 ", "1.2.3", "1,2,3", "12,34.5"}) {
     EXPECT_FALSE(io::is_number(text)) << text;
+  }
+}
+
+TEST(Number, ShortDecimalsAreTheNearestDoubles) {
+  std::mt19937_64 random(1);
+  for (int round = 0; round < 20'000; ++round) {
+    std::string text = std::to_string(10 + random() % 999'999'999'999'990 / (1 << random() % 30));
+    text.insert(1 + random() % (text.size() - 1), ".");
+    ASSERT_EQ(io::parse_short_decimal(text), io::narrowed(std::stod(text))) << text;
+  }
+  for (const char* text : {"", ".", "1.", ".5", "1.2.3", "1e3", "12", "1234567890.123456"}) {
+    EXPECT_FALSE(io::parse_short_decimal(text)) << text;
   }
 }
 

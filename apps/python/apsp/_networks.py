@@ -15,6 +15,7 @@ from ._values import cells_of, kept_columns
 
 ValuesOf = Callable[[Any], list[Any]]
 """An attribute for each edge, or None where an edge lacks it."""
+_TRUTHS = (bool, np.bool_)
 
 
 def _weights(attributes: Sequence[Any], values_of: ValuesOf, name: str, given: Given) -> list[Any]:
@@ -32,7 +33,7 @@ def _weights(attributes: Sequence[Any], values_of: ValuesOf, name: str, given: G
     elif lacking > 0:
         warn(f"{lacking} of the {len(weights)} edges lack the attribute {attribute!r}, so weigh 1")
     # In an array False is no edge, but here the edge is there.
-    return [1 if w is None else int(w) if isinstance(w, bool | np.bool_) else w for w in weights]
+    return [1 if w is None else int(w) if type(w) in _TRUTHS else w for w in weights]
 
 
 def _doubt_hops(attributes: Sequence[Any], name: str) -> None:
