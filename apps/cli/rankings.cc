@@ -113,18 +113,10 @@ class RankingRows {
 
 }  // namespace
 
-Json ranking_json(const Centrality& centrality, std::size_t top, const Graph& graph) {
-  const Labels& labels = graph.labels();
-  std::vector<EdgeNumber> numbers;
-  if (of_edges(centrality)) {
-    EdgeFinder edges(graph, {});
-    for (std::size_t i = 0; i < centrality.heads.size(); ++i)
-      numbers.push_back(edges.number(centrality.vertices[i], centrality.heads[i]));
-  }
+Json ranking_json(const Centrality& centrality, std::size_t top, const Labels& labels) {
   Json list = Json::array();
   for (const std::size_t i : centrality.ranking(top)) {
     Json entry = Json::object();
-    if (of_edges(centrality)) entry.add("edge", numbers[i]);
     entry.add(of_edges(centrality) ? "from" : "vertex", labels[centrality.vertices[i]]);
     if (of_edges(centrality)) entry.add("to", labels[centrality.heads[i]]);
     entry.add("value", centrality.values[i]);

@@ -9,7 +9,7 @@ namespace apsp::cli {
 
 // Each lists up to `top` entries of a measure.
 
-Json ranking_json(const Centrality& centrality, std::size_t top, const Graph& graph);
+Json ranking_json(const Centrality& centrality, std::size_t top, const Labels& labels);
 
 /// `sources` is the number of rows that an estimate was drawn from.
 std::string ranking_text(const Centrality& centrality, std::size_t top,

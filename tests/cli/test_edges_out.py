@@ -50,8 +50,6 @@ def test_a_graph_with_no_columns(apsp):
             "1 1 2 inf 0",
             "2 1 2 4 2",
         ]
-    listed = apsp.json("centrality", "g.gr", *MEASURE)["edge-betweenness"]
-    assert [(each["edge"], each["from"]) for each in listed] == [(2, "1"), (0, "2")]
 
 
 def test_paths_list_their_edges(apsp, links):

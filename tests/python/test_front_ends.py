@@ -94,7 +94,7 @@ def test_options_for_a_saved_result(command, datasets):
         ("1 2\n", {"columns": "zones"}, "--to zones: ", "columns='zones': "),
         ("1 2\n", {"memory": 1}, "raise --memory", "raise memory="),
         # The user's own text stays as it is.
-        ("1 2\n", {"weight": "a --to"}, "--weight 'a --to' is", "weight= 'a --to' is"),
+        ("1 2\n", {"weight": "a --to"}, "--weight 'a --to': ", "weight= 'a --to': "),
         ("1 2 x\n1 2 x\n", {"weight": "3"}, "--memory:", "--memory:"),
         ("from to weight\n--from --to -1\n--to --from 0\n", {}, "--from -> --to", "--from -> --to"),
         ("1 2\n", {"rows": ["\a--to\a"]}, r"'\x07--to\x07'", r"'\x07--to\x07'"),
@@ -110,7 +110,7 @@ def test_each_spells_the_option(command, text, options, flags, keywords):
 
 
 def test_notes_and_warnings_are_spelt_too(command):
-    Path("g.txt").write_text("source,target,type,weight\n1,2,Undirected,1\n2,3,Undirected,1\n")
+    Path("g.txt").write_text("# Undirected graph\n1 2\n2 3\n")
     printed = command("g.txt", zones=[2])
     with pytest.warns(UserWarning, match="pass directed=False, or directed=True to keep that"):
         graph = apsp.read("g.txt", zones=[2])

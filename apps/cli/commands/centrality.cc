@@ -63,8 +63,7 @@ class CentralityCommand final : public InputCommand {
     std::string rankings;
     for (const Centrality& each : found) {
       if (session.json()) {
-        overview.json.add(name(each.measure),
-                          ranking_json(each, top_.value_or(SIZE_MAX), input.graph()));
+        overview.json.add(name(each.measure), ranking_json(each, top_.value_or(SIZE_MAX), labels));
       } else if (!session.quiet() || (!out && !edges_out_.is_wanted())) {
         if (!session.quiet() || !rankings.empty()) rankings += '\n';
         rankings += ranking_text(each, top_.value_or(kShownByDefault), input.table(), sources);
