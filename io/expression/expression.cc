@@ -134,18 +134,13 @@ struct Expression::Program {
     state.values.resize(names.size());
     refuse_traps();
     std::string respelt;
-    std::vector<std::size_t> starts;
     for (const ExpressionWord& word : words) {
       starts.push_back(respelt.size());
       respelt += for_parser(word);
     }
     given = state.values.size();
-    try {
-      parser.SetExpr(respelt);
-      run();
-    } catch (const mu::ParserError& error) {
-      fail(cause_of(error, starts));
-    }
+    guarded([&] { parser.SetExpr(respelt); });
+    run();
     if (parser.GetNumResults() != 1) fail("a comma stands alone; write numbers like 0.5");
   }
 
@@ -206,7 +201,7 @@ struct Expression::Program {
     fail(fmt::format("{} is not a function; there are {}", quote(name), quote_list(known)));
   }
 
-  std::string cause_of(const mu::ParserError& error, std::span<const std::size_t> starts) const {
+  std::string cause_of(const mu::ParserError& error) const {
     switch (error.GetCode()) {
       case mu::ecTOO_MANY_PARAMS:
       case mu::ecTOO_FEW_PARAMS:
@@ -226,17 +221,28 @@ struct Expression::Program {
                        quote(words[after - starts.begin() - 1].written));
   }
 
+  template <class Step>
+  void guarded(Step step) const {
+    try {
+      step();
+    } catch (const mu::ParserError& error) {
+      fail(cause_of(error));
+    }
+  }
+
   Value run() {
     state.values.resize(given);
     state.has_invalid_condition = false;
     evaluation() = &state;
-    const Value result = value_at(parser.Eval());
+    Value result;
+    guarded([&] { result = value_at(parser.Eval()); });
     return state.has_invalid_condition ? Value{Value::Kind::kInvalid} : result;
   }
 
   std::string flag;
   std::string text;
   std::vector<ExpressionWord> words;
+  std::vector<std::size_t> starts;  ///< Of the words, as the parser has them.
   std::vector<std::string> names;
   mu::Parser parser;
   Evaluation state;  ///< The operands, the literals, and then the results so far.

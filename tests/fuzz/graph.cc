@@ -29,7 +29,7 @@ ReadOptions take_options(std::string_view& bytes) {
   pick(options.zones, {std::nullopt, std::vector<std::string>{"2", "1"}});
   pick(options.source, {"", "", "2", "to"});
   pick(options.target, {"", "", "3"});
-  pick(options.weight, {"", "", "4", "minutes"});
+  pick(options.weight, {"", "", "4", "minutes", "1 / weight", "$2 + 0.1 * weight"});
   pick(options.keep_columns, {{}, {"*"}});
   return options;
 }

@@ -101,7 +101,7 @@ TEST(Expression, FaultsAreNamed) {
       {"a % b", "'%' cannot be read"},
       {"sin(a)", "not a function"},
       {"abs(a, b)", "number of arguments"},
-      {"round(a, 1, 2)", "number of arguments"},
+      {"a ? round(a, 1, 2) : 0", "number of arguments"},
       {"1 < a < 3", "do not chain"},
       {"\"modes\" = 'c'", "is text"},
       {"a + 'x", "cannot be read"},
