@@ -28,9 +28,9 @@ EdgeRules::Layout table_layout(Input& input, const Columns& columns,
 
 }  // namespace
 
-TableEdges::TableEdges(Input& input, std::vector<std::string> names, const Frame& frame)
+TableEdges::TableEdges(Input& input, const std::vector<std::string>& names, const Frame& frame)
     : input_(input),
-      columns_(input, std::move(names)),
+      columns_(input, names),
       layout_(table_layout(input, columns_, frame)),
       rules_(input, columns_, layout_) {}
 

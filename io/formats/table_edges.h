@@ -17,9 +17,8 @@ class TableEdges {
   };
 
   /// Call input.describe() first.
-  TableEdges(Input& input, std::vector<std::string> names, const Frame& frame);
-  TableEdges(Input& input, std::vector<std::string> names)
-      : TableEdges(input, std::move(names), {}) {}
+  TableEdges(Input& input, const std::vector<std::string>& names, const Frame& frame);
+  TableEdges(Input& input, const std::vector<std::string>& names) : TableEdges(input, names, {}) {}
   TableEdges(const TableEdges&) = delete;
   TableEdges& operator=(const TableEdges&) = delete;
 
