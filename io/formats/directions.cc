@@ -144,7 +144,7 @@ OpenWays Directions::read(RowCells row, bool two_way) {
     const std::string_view cell = cell_of(row, *column_);
     const std::optional<OpenWays> said = meaning(cell);
     any_understood_ |= said.has_value();
-    any_other_ |= !said;
+    if (!said && other_.empty()) other_ = cell;
     any_back_ |= said && (*said)[kBack];
     if (said && kind_ != Kind::kUnclearSign) open = *said;
     if (!said && kind_ != Kind::kUnclearSign && kind_ != Kind::kType) {
@@ -164,7 +164,7 @@ OpenWays Directions::read(RowCells row, bool two_way) {
 std::string Directions::finish() {
   std::vector<std::size_t> used;
   if (column_ && kind_ == Kind::kUnclearSign) {
-    if (any_back_ && !any_other_) {
+    if (any_back_ && other_.empty()) {
       input_->warn(fmt::format(
           "{} went unused; if 0 means both ways and -1 the way back, call the ends 'a_node' and "
           "'b_node'",
@@ -172,6 +172,11 @@ std::string Directions::finish() {
     }
   } else if (column_ && any_understood_) {
     used.push_back(*column_);
+    if (!other_.empty()) {
+      input_->warn(fmt::format(
+          "{} in {} is no direction, so its rows lead one way; write Directed or Undirected",
+          quote(other_), columns_->describe(*column_)));
+    }
   }
   if (costs_) used.insert(used.end(), costs_->begin(), costs_->end());
   return used.empty() ? "" : columns_->describe(used);

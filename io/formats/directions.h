@@ -46,7 +46,7 @@ class Directions {
   Kind kind_ = Kind::kType;
   std::optional<Sides> costs_;
   bool any_understood_ = false;
-  bool any_other_ = false;
+  std::string other_;  ///< The first cell that is filled, but is no direction.
   bool any_back_ = false;
 };
 

@@ -81,6 +81,8 @@ TEST(Directions, OtherMeaningsAreLeftOrNamed) {
       has(warnings(graph_in("g", "from,to,direction,cost\n1,2,0,4\n")), "'direction' went unused"));
   EXPECT_TRUE(
       has(links("from,to,directed\n1,2,1\n2,3,maybe\n"), "g.csv:3: column 'directed' is 'maybe'"));
+  EXPECT_TRUE(has(warnings(graph_in("g", "from,to,Type\n1,2,Directed\n2,3,Undirectd\n")),
+                  "'Undirectd' in column 'Type'"));
   const char* costs = "source,target,km,cost,reverse_cost\n1,2,3,1,\n";
   EXPECT_TRUE(has(links(costs, {.weight = "km"}), "g.csv:2: column 'reverse_cost' is empty"));
   EXPECT_EQ(links(costs, {.weight = "km", .no_path = std::nan("")}), "1 2 | 1>2:3");
