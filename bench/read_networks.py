@@ -79,7 +79,7 @@ def compare(program: Path, folder: Path, name: str, edges: int, repeats: int) ->
     score(f"{work}, peak memory", ours["seconds"], beside, our_mib, " MiB", most=int(their_mib))
     larger = best(repeats, program, written(folder, name, 10 * edges))
     check(larger["vertices"] == 10 * ours["vertices"], "the larger graph's size")
-    # The labels of the larger graph no longer fit the cache.
+    # The leeway is for the larger graph's labels, which no longer fit the cache.
     costs(f"{name}, {10 * edges:,} edges", larger["seconds"], "a tenth", ours["seconds"], 13)
 
 

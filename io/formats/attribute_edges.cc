@@ -319,6 +319,8 @@ void AttributeEdges::add_edge(Vertex tail, Vertex head, Ways ways, std::size_t l
   state.log.put(static_cast<std::uint64_t>(ways));
 }
 
+void AttributeEdges::prefetch(std::string_view id) const { state_->labels.prefetch(id); }
+
 std::size_t AttributeEdges::size() const { return state_->tails.size(); }
 
 Graph AttributeEdges::finish(std::vector<Column> more) {

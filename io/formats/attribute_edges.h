@@ -44,6 +44,9 @@ class AttributeEdges {
   /// Sets a cell of the edge that is added next. Numbers are text too, with a decimal point.
   void set(std::size_t column, std::string_view cell);
 
+  /// Makes a later add_edge() with this end quicker.
+  void prefetch(std::string_view id) const;
+
   /// Adds an edge with the cells set since the last one. Messages cite `line`, or the edge's number
   /// if that is 0. Pass the file's own `ways`: --directed and --undirected are applied here.
   void add_edge(std::string_view tail, std::string_view head, Ways ways, std::size_t line);

@@ -101,8 +101,12 @@ class LabelTable::Tickets {
   std::vector<Block> blocks_;
 };
 
-LabelTable::Ticket LabelTable::store_text(std::string_view label) {
-  return store(kText | std::hash<std::string_view>()(label), label);
+/// A short label is its own key, which spares the cache miss of comparing it.
+std::uint64_t LabelTable::key_of_text(std::string_view label) {
+  if (label.size() >= sizeof(std::uint64_t)) return kHashed | std::hash<std::string_view>()(label);
+  std::uint64_t key = 1;
+  for (const unsigned char byte : label) key = key << 8 | byte;
+  return kText | key;
 }
 
 bool LabelTable::find(std::span<const std::uint64_t> numbers, Ticket* tickets) const {
@@ -152,7 +156,7 @@ LabelTable::Ticket LabelTable::store(std::uint64_t key, std::string_view text) {
   for (std::size_t at = home(key);; at = after(at)) {
     const Group& group = groups_[at];
     for (std::size_t s = 0; s < group.used; ++s) {
-      if (group.keys[s] == key && (key < kText || texts_[group.tickets[s] - kStored] == text)) {
+      if (group.keys[s] == key && (key < kHashed || texts_[group.tickets[s] - kStored] == text)) {
         return group.tickets[s];
       }
     }

@@ -30,7 +30,7 @@ class LabelTable {
     if (parse_digits(label, number) && number < kText && (label[0] != '0' || label.size() == 1)) {
       return add(number);
     }
-    return store_text(label);
+    return store(key_of_text(label), label);
   }
 
   /// The same for a number below 2^63. While all labels are small numbers each is its own ticket,
@@ -44,9 +44,13 @@ class LabelTable {
   bool find(std::span<const std::uint64_t> numbers, Ticket* tickets) const;
   static constexpr std::size_t kMostFound = 1024;
 
-  /// Makes a later add(number) quicker. Unless inlined, GCC drops it as having no effect.
+  /// Makes a later add() quicker. Unless inlined, GCC drops it as having no effect.
   [[gnu::always_inline]] void prefetch(std::uint64_t number) const {
     if (!groups_.empty()) __builtin_prefetch(&groups_[home(number)]);
+  }
+  [[gnu::always_inline]] void prefetch(std::string_view label) const {
+    std::uint64_t number = 0;
+    prefetch(parse_digits(label, number) ? number : key_of_text(label));
   }
 
   /// Replaces each ticket by its vertex. The labels appeared in the order firsts[0], seconds[0],
@@ -61,11 +65,12 @@ class LabelTable {
   static constexpr std::uint64_t kSmall = 1 << 28;
   static constexpr Ticket kStored = Ticket{1} << 31;  ///< The first ticket in the table.
   static constexpr std::uint64_t kText = std::uint64_t{1} << 63;
+  static constexpr std::uint64_t kHashed = kText | kText >> 1;
 
   /// A cache line of the hash table, filled in order. What does not fit goes to the next.
   struct alignas(64) Group {
     static constexpr std::size_t kSlots = 5;
-    /// An integer label, or kText and the hash of any other.
+    /// An integer label, kText and the bytes of a short one, or kHashed and the hash of any other.
     std::array<std::uint64_t, kSlots> keys = {};
     std::array<Ticket, kSlots> tickets = {kNoTicket, kNoTicket, kNoTicket, kNoTicket, kNoTicket};
     std::uint32_t used = 0;
@@ -73,7 +78,7 @@ class LabelTable {
 
   class Tickets;
 
-  Ticket store_text(std::string_view label);
+  static std::uint64_t key_of_text(std::string_view label);
   Ticket store(std::uint64_t key, std::string_view text);
   std::size_t home(std::uint64_t key) const {
     constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;

@@ -90,6 +90,8 @@ class GexfReader final : XmlReader {
   Part open_edge(const Element& element) {
     tail_ = required(element, "source");
     head_ = required(element, "target");
+    edges_.prefetch(tail_);
+    edges_.prefetch(head_);
     ways_ = ways_in(element, "type", usual_ways_);
     edge_line_ = line();
     for (const std::string_view name : {"id", "label", "kind"}) {

@@ -131,6 +131,8 @@ class GraphmlReader final : XmlReader {
     }
     tail_ = required(element, "source");
     head_ = required(element, "target");
+    edges_.prefetch(tail_);
+    edges_.prefetch(head_);
     edge_line_ = line();
     edge_ways_ = ways_.back();
     if (const std::string_view directed = element["directed"]; !directed.empty()) {
