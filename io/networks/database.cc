@@ -11,9 +11,8 @@ namespace {
 
 /// A database that another program has open keeps its latest changes in a file beside it. With no
 /// such file it is opened as immutable, lest SQLite make one in the user's folder.
-std::string database_uri(const std::filesystem::path& name) {
+std::string database_uri(const std::string& path) {
   std::error_code unknown;
-  const std::string path = std::filesystem::canonical(name, unknown);
   std::string uri = "file:";
   for (const char c : path) uri += fmt::format("%{:02x}", static_cast<unsigned char>(c));
   const bool in_use = std::filesystem::exists(path + "-wal", unknown) ||
@@ -33,9 +32,10 @@ Database::Database(Input& input) : input_(input), connection_(nullptr, sqlite3_c
   if (!input.options.encoding.empty()) {
     input.bytes.fail("a database knows its own encoding; drop \a--encoding\a");
   }
-  std::error_code unknown;
-  if (input.bytes.plain_size() && std::filesystem::is_regular_file(input.bytes.name(), unknown)) {
-    open(database_uri(input.bytes.name()));
+  std::error_code nameless;
+  const std::filesystem::path path = std::filesystem::canonical(input.bytes.name(), nameless);
+  if (input.bytes.plain_size() && !nameless) {
+    open(database_uri(path));
   } else {
     open(":memory:");
     load();
@@ -63,16 +63,14 @@ void Database::open(const std::string& uri) {
 }
 
 void Database::load() {
-  for (std::size_t size = 0; size == image_.size();) {
+  std::size_t size = 0;
+  while (size == image_.size()) {
     const std::size_t room = std::max<std::size_t>(2 * size, 1 << 16);
     require_memory(input_.options.control, room, "the database");
     image_.resize(room);
     size += input_.bytes.read(std::span(image_).subspan(size));
-    if (size < room) {
-      image_.resize(size);
-      break;
-    }
   }
+  image_.resize(size);
   // These two bytes may ask for a write-ahead log, which a database in memory cannot have.
   constexpr std::size_t kVersionsAt = 18;
   if (image_.size() > kVersionsAt + 1) image_[kVersionsAt] = image_[kVersionsAt + 1] = 1;

@@ -42,8 +42,9 @@ void GraphvizFile::guard(Step step) {
   }
 }
 
-GraphvizFile::GraphvizFile(Input& input) : lock_(graphviz_mutex), input_(input) {
+GraphvizFile::GraphvizFile(Input& input) : input_(input) {
   load();
+  lock_ = std::unique_lock(graphviz_mutex);
   graphviz_user = this;
   io_.afread = [](void*, char* buffer, int room) { return graphviz_user->serve(buffer, room); };
   ids_.map = [](void* state, int kind, char* name, IDTYPE* id, int creating) {
@@ -165,7 +166,8 @@ void GraphvizFile::record(int kind, void* object) {
       require_memory(input_.options.control, kObjectsPerCheck * kBytesPerObject, "the DOT graph");
     }
     if (first_) return;
-    if (kind == AGNODE) names_.emplace_back(agnameof(object));
+    // Drawings of automata often start from a node with the empty name.
+    if (kind == AGNODE && names_.emplace_back(agnameof(object)).empty()) names_.back() = "\"\"";
     if (kind == AGEDGE) edges_.push_back(static_cast<Agedge_t*>(object));
   });
 }

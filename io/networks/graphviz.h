@@ -38,7 +38,7 @@ class GraphvizFile {
   void admit(int kind);
   void record(int kind, void* object);
 
-  std::lock_guard<std::mutex> lock_;
+  std::unique_lock<std::mutex> lock_;
   Input& input_;
   Agiodisc_t io_ = AgIoDisc;
   Agiddisc_t ids_ = AgIdDisc;

@@ -32,10 +32,9 @@ bool Opening::take(std::string_view text) {
 }
 
 std::string_view Opening::word(std::string_view stops) {
-  const std::size_t size =
-      rest_.starts_with('"') ? std::min(rest_.find('"', 1), rest_.size() - 1) + 1
-                             : std::min(rest_.find_first_of(" \t\r\n"), rest_.find_first_of(stops));
-  const std::string_view taken = rest_.substr(0, size);
+  std::string_view taken = rest_.substr(0, rest_.find_first_of(" \t\r\n"));
+  taken = rest_.starts_with('"') ? rest_.substr(0, std::min(rest_.find('"', 1), rest_.size()) + 1)
+                                 : taken.substr(0, taken.find_first_of(stops));
   rest_.remove_prefix(taken.size());
   return taken;
 }

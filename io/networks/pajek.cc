@@ -59,7 +59,7 @@ class PajekReader {
     close_section();
     report_networks();
     name_vertices();
-    input_.describe("Pajek", has_arcs_);
+    input_.describe("Pajek", ways_ == Ways::kOne);
     return edges_.finish();
   }
 
@@ -95,7 +95,7 @@ class PajekReader {
     if (!declared_) lines_.fail("no line '*Vertices N' comes before this one; add it");
     const bool two_mode_matrix = section_ == Section::kMatrix && first_mode_ > 0;
     ways_ = keyword.starts_with("*edges") || two_mode_matrix ? Ways::kBoth : Ways::kOne;
-    has_arcs_ |= ways_ == Ways::kOne;
+    has_lines_ = true;
     entries_ = 0;
     open_relation(words);
   }
@@ -175,6 +175,7 @@ class PajekReader {
           fmt::format("vertex {} is listed twice; is *Arcs or *Edges missing above?", vertex + 1));
     }
     names_[vertex] = without_entities(words.next());
+    input_.expect_utf8("label", names_[vertex]);
   }
 
   /// "[RELATION:] TAIL HEAD [VALUE]", and then times in brackets and how to draw the line.
@@ -252,6 +253,7 @@ class PajekReader {
                       quote(wanted), quote_list(networks_, "or")));
     }
     if (!declared_) input_.bytes.fail("there is no network with a line '*Vertices N'");
+    if (!has_lines_) input_.warn("there is no *Arcs or *Edges; the file may be cut short");
     if (networks_.size() > 1 && wanted.empty()) {
       input_.warn(
           fmt::format("the project has the networks {}, and only the first was read; "
@@ -289,7 +291,7 @@ class PajekReader {
   std::size_t first_mode_ = 0;
   std::vector<std::string> names_;
   Ways ways_ = Ways::kOne;
-  bool has_arcs_ = false;
+  bool has_lines_ = false;  ///< Whether it has had a section of edges.
   bool timed_ = false;
   std::string relation_;
   std::map<std::string, std::string, std::less<>> relations_;  ///< Their names, by number.

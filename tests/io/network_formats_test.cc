@@ -88,6 +88,8 @@ TEST(Pajek, RefusesBrokenFilesAtTheirLine) {
   EXPECT_TRUE(has(outcome("g", "*Vertices 1\n*Matrix\n0 1\n"), "more than 1 by 1"));
   EXPECT_TRUE(has(outcome("g", "*Vertices 2\n*Events\n"), "'*Events' cannot be read"));
   EXPECT_TRUE(has(outcome("g", "*Vertices 999999999999\n"), "past the limit"));
+  EXPECT_TRUE(has(warnings(graph_in("g", "*Vertices 9\n1 a\n")), "may be cut short"));
+  EXPECT_TRUE(has(warnings(graph_in("g", "*Vertices 1\n1 M\xfchle\n*Arcs\n")), "--encoding"));
   EXPECT_EQ(outcome("g.net", "a b 2\n"), "a b | a>b:2");
 }
 
@@ -97,7 +99,7 @@ TEST(Dot, ReadsChainsSubgraphsPortsAndDefaults) {
               "/* c */\n# cpp\nDiGraph \"a b\" { lone; a:p:n -> b -> \"%c\" [weight=\"2.5\"]\n"
               "subgraph s { edge [weight=4]; b -> { a <d> } } \"d\" -> \"lo\" + \"ne\" }"),
       "lone a b %c d | a>b:2.5 b>a:4 b>%c:2.5 b>d:4 d>lone:1");
-  EXPECT_EQ(outcome("g", "digraph g { graph [size=1] a }"), "a |");
+  EXPECT_EQ(outcome("g", "digraph g { graph [size=1] \"\" -> a }"), "\"\" a | \"\">a:1");
   EXPECT_EQ(outcome("g", "strict graph{1--2[weight=1] 2--1[weight=5]}"), "1 2 | 1-2:5");
 }
 
