@@ -43,8 +43,11 @@ class Workload:
         return answer
 
     def seconds(self, command: list[str], device: str) -> float:
-        top = ["--top", "1"] if command[0] == "centrality" else []
+        # --top spares the printing of every value, but for closeness also their rows.
+        top = ["--top", "1"] if command == BETWEENNESS else []
         runs = [self.run(command, *top, "--device", device)["seconds"] for _ in range(self.repeats)]
+        if command == CLOSENESS:
+            return min(float(run["solve"]) for run in runs)
         return min(float(run["total"] - run["read"] - run.get("start", 0)) for run in runs)
 
     def values(self, command: list[str], *flags: str) -> dict[str, float]:

@@ -31,6 +31,12 @@ ON_CPU = {
     ],
     "Measures": ["{scripts}/measures.py {apsp} {datasets} --peer-sources 400"],
     "Betweenness of large graphs": ["{scripts}/betweenness.py {apsp} {datasets}"],
+    "Questions that need few pairs": [
+        "{scripts}/extremes.py {datasets}",
+        "{scripts}/betweenness_peers.py {datasets}",
+        "{scripts}/reach.py {apsp}",
+        "{scripts}/accessibility.py {networks}/westminster.graphml.gz",
+    ],
     "Routes": ["{scripts}/routes.py {apsp} {datasets} --folder {folder}"],
     "Batches and Python": ["{bench}/batch", "{scripts}/python_scipy.py {datasets}"],
     "One question at a time": ["{scripts}/queries.py"],
@@ -73,6 +79,7 @@ def main() -> int:
     parser.add_argument("datasets", type=Path)
     parser.add_argument("--only", default="", metavar="PATTERN", help="such as 'Dense|GPU'")
     parser.add_argument("--folder", type=Path, default=Path(), help="on a disk with 10 GB free")
+    parser.add_argument("--networks", type=Path, help="by default, networks/ beside the datasets")
     options = parser.parse_args()
     build = options.build.resolve()
     sections = {f"{title} on the CPU": commands for title, commands in ON_CPU.items()}
@@ -87,6 +94,7 @@ def main() -> int:
             "bench": build / "bench",
             "scripts": Path(__file__).resolve().parent,
             "datasets": options.datasets,
+            "networks": options.networks or options.datasets.resolve().parent / "networks",
             "folder": Path(folder),
         }
         for title, commands in sections.items():

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 
 #include "analytics/figures.h"
@@ -15,13 +16,12 @@ namespace apsp {
 namespace {
 
 /// Lists the edges, and gives each the loads of its arcs.
-std::vector<double> edge_loads(const RowSource& rows, const Loads& loads, Centrality& centrality) {
-  const Description& table = rows.description();
+std::vector<double> edge_loads(const Description& table, const Loads& loads, Centrality& centrality,
+                               const Control& control) {
   const Graph& graph = table.graph;
   constexpr double kBytesPerEdge =
       2 * sizeof(Vertex) + sizeof(double) + sizeof centrality.values[0];
-  require_memory(rows.control(), kBytesPerEdge * static_cast<double>(graph.edges()),
-                 "the list of edges");
+  require_memory(control, kBytesPerEdge * static_cast<double>(graph.edges()), "the list of edges");
   std::vector<double> sums;
   sums.reserve(graph.edges());
   centrality.vertices.reserve(graph.edges());
@@ -31,7 +31,7 @@ std::vector<double> edge_loads(const RowSource& rows, const Loads& loads, Centra
   std::size_t place = graph.vertices();
   ArcReader<double> read(graph);
   for (Vertex tail = 0; tail < graph.vertices(); ++tail) {
-    check_stop(rows.control());
+    check_stop(control);
     next_edge[tail] = sums.size();
     for (const Vertex head : read(tail).heads) {
       const double load = loads.at(table, place++);
@@ -56,6 +56,24 @@ std::vector<double> vertex_loads(const Description& table, const Loads& loads,
   return sums;
 }
 
+/// A path through a vertex is on two of its arcs, and one that starts or ends there on one.
+void add_endpoints(const Description& table, const Loads& loads, std::vector<double>& sums,
+                   const Control& control) {
+  std::vector<long double> on_arcs(sums.size());
+  std::size_t place = sums.size();
+  ArcReader<double> read(table.graph);
+  for_each_index(sums.size(), control, [&](Vertex tail) {
+    for (const Vertex head : read.heads(tail)) {
+      const double load = loads.at(table, place++);
+      on_arcs[tail] += load;
+      on_arcs[head] += load;
+    }
+  });
+  for (std::size_t v = 0; v < sums.size(); ++v) {
+    sums[v] += static_cast<double>(std::round(on_arcs[v] - 2 * sums[v]));
+  }
+}
+
 }  // namespace
 
 std::vector<Vertex> drawn_rows(std::size_t count, const CentralityOptions& options) {
@@ -71,21 +89,25 @@ std::vector<Vertex> drawn_rows(std::size_t count, const CentralityOptions& optio
   return rows;
 }
 
-Centrality from_loads(Measure measure, const RowSource& rows, const LoadRequest& request,
-                      const Loads& loads) {
-  const Description& table = rows.description();
+bool needs_arcs(const std::vector<Measure>& measures, const CentralityOptions& options) {
+  return options.endpoints || std::ranges::count(measures, Measure::kEdgeBetweenness) > 0;
+}
+
+Centrality from_loads(Measure measure, const Description& table, const Loads& loads, bool endpoints,
+                      const Control& control) {
   const bool of_edges = measure == Measure::kEdgeBetweenness;
   Centrality centrality{.measure = measure};
-  const std::vector<double> sums =
-      of_edges ? edge_loads(rows, loads, centrality) : vertex_loads(table, loads, centrality);
+  std::vector<double> sums = of_edges ? edge_loads(table, loads, centrality, control)
+                                      : vertex_loads(table, loads, centrality);
+  if (endpoints && !of_edges) add_endpoints(table, loads, sums, control);
 
   const double ways = table.graph.directed() ? 1 : 2;
   centrality.values.reserve(sums.size());
   for (const double sum : sums) centrality.values.emplace_back(sum / ways);
-  scale_up(centrality, request.rows.size(), table.rows.size());
 
   const auto n = static_cast<double>(table.graph.vertices());
-  centrality.normalizer = ways / std::max(1.0, of_edges ? n * (n - 1) : (n - 1) * (n - 2));
+  centrality.normalizer =
+      ways / std::max(1.0, of_edges || endpoints ? n * (n - 1) : (n - 1) * (n - 2));
   return centrality;
 }
 

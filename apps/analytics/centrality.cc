@@ -50,6 +50,23 @@ std::vector<std::size_t> Centrality::ranking(std::size_t top) const {
   return order;
 }
 
+void check_options(const std::vector<Measure>& measures, const CentralityOptions& options) {
+  if ((options.samples > 0 || options.error) && std::ranges::none_of(measures, is_betweenness)) {
+    throw InputError(fmt::format("{} estimates betweenness alone; leave it out for other measures",
+                                 options.error ? "\a--error\a" : "\a--samples\a"));
+  }
+  if (options.samples > 0 && options.error) {
+    throw InputError("\a--error\a chooses the number of samples; give it or \a--samples\a");
+  }
+  if (options.error && !(*options.error > 0 && *options.error < 1)) {
+    throw InputError(
+        fmt::format("\a--error\a must lie between 0 and 1, as 0.01 does, not {}", *options.error));
+  }
+  if (options.endpoints && std::ranges::count(measures, Measure::kBetweenness) == 0) {
+    throw InputError("\a--endpoints\a applies only to the betweenness of vertices");
+  }
+}
+
 void add_needs(Measure measure, ReductionRequest& request) {
   request.sums |= measure == Measure::kCloseness;
   if (measure == Measure::kHarmonic) request.terms.insert(Inverse());

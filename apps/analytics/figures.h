@@ -38,6 +38,9 @@ constexpr bool is_betweenness(Measure measure) {
   return measure == Measure::kBetweenness || measure == Measure::kEdgeBetweenness;
 }
 
+/// Throws InputError for an option that is out of range, or suits none of the measures.
+void check_options(const std::vector<Measure>& measures, const CentralityOptions& options);
+
 /// For the measures that are neither betweenness nor local efficiency.
 void add_needs(Measure measure, ReductionRequest& request);
 Centrality from_rows(Measure measure, const Description& table, Direction direction,
@@ -45,10 +48,14 @@ Centrality from_rows(Measure measure, const Description& table, Direction direct
 
 /// For betweenness: the rows, out of `count`, to count paths from.
 std::vector<Vertex> drawn_rows(std::size_t count, const CentralityOptions& options);
-Centrality from_loads(Measure measure, const RowSource& rows, const LoadRequest& request,
-                      const Loads& loads);
 
-/// Turns the betweenness from `drawn` of `count` rows into an estimate for all, if they are fewer.
+/// LoadRequest::arcs.
+bool needs_arcs(const std::vector<Measure>& measures, const CentralityOptions& options);
+Centrality from_loads(Measure measure, const Description& table, const Loads& loads, bool endpoints,
+                      const Control& control);
+
+/// Turns the betweenness from `drawn` of `count` rows or pairs into an estimate for all, if they
+/// are fewer.
 void scale_up(Centrality& centrality, std::size_t drawn, std::size_t count);
 
 }  // namespace apsp

@@ -48,7 +48,7 @@ Findings survey(RowSource& rows, const Questions& questions) {
     add_needs(measure, judged.request);
   }
 
-  LoadRequest paths{.arcs = std::ranges::count(measures, Measure::kEdgeBetweenness) > 0};
+  LoadRequest paths{.arcs = needs_arcs(measures, questions.options)};
   Loads loads;
   if (std::ranges::any_of(measures, is_betweenness)) {
     paths.rows = drawn_rows(table.rows.size(), questions.options);
@@ -65,11 +65,14 @@ Findings survey(RowSource& rows, const Questions& questions) {
       Description own = table;
       findings.centralities.push_back(local_efficiency(
           own, direction, rows.control(), solver ? state_of(*solver).asked : PlanRequest()));
-      continue;
+    } else if (is_betweenness(measure)) {
+      findings.centralities.push_back(
+          from_loads(measure, table, loads, questions.options.endpoints, rows.control()));
+      scale_up(findings.centralities.back(), paths.rows.size(), table.rows.size());
+    } else {
+      findings.centralities.push_back(
+          from_rows(measure, table, direction, judged.reduction.value()));
     }
-    findings.centralities.push_back(
-        is_betweenness(measure) ? from_loads(measure, rows, paths, loads)
-                                : from_rows(measure, table, direction, judged.reduction.value()));
   }
   return findings;
 }

@@ -64,6 +64,7 @@ class RankingRows {
       const std::string heading(name(centrality.measure));
       cells.push_back(heading);
       if (centrality.normalizer) cells.push_back(heading + "_normalized");
+      if (centrality.error) cells.push_back(heading + "_error");
     }
     file_.add(cells);
   }
@@ -99,6 +100,7 @@ class RankingRows {
       cells.push_back(i == kAbsent ? "" : number_cell(centrality.values[i]));
       if (!centrality.normalizer) continue;
       cells.push_back(i == kAbsent ? "" : number_cell(normalized(centrality, i)));
+      if (centrality.error) cells.push_back(i == kAbsent ? "" : number_cell(*centrality.error));
     }
     file_.add(cells);
   }
@@ -161,7 +163,14 @@ std::string ranking_text(const Centrality& centrality, std::size_t top,
   if (eccentric && strong_components(distances.graph).count > 1) {
     text += "(a vertex that reaches few may come first; --largest-component leaves those out)\n";
   }
-  if (centrality.samples > 0) {
+  if (centrality.error == 0) {
+    text += "(exact, as samples would have saved little)\n";
+  } else if (centrality.error) {
+    text += fmt::format(
+        "(an estimate, from {} samples: with probability 0.9, all normalized values are within "
+        "{})\n",
+        centrality.samples, *centrality.error);
+  } else if (centrality.samples > 0) {
     text += fmt::format("(an estimate, from {} of {} sources)\n", centrality.samples, sources);
   }
   return text;

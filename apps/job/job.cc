@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analytics/figures.h"
 #include "analytics/local_efficiency.h"
 #include "analytics/paths/pairs.h"
 #include "analytics/planned_accessibility.h"
@@ -68,9 +69,10 @@ Result Job::matrix() {
 
 std::vector<Centrality> Job::centralities(const std::vector<Measure>& measures,
                                           const CentralityOptions& how) {
+  check_options(measures, how);
   if (is_solved()) return apsp::centralities(rows(), measures, how);
+  const Stopwatch watch;
   if (measures == std::vector{Measure::kLocalEfficiency}) {
-    const Stopwatch watch;
     Account& account = account_.emplace(prepare(graph(), options()).description);
     std::vector found = {local_efficiency(account.table, how.direction, options().control,
                                           plan_request(Question::Output::kFigures))};
@@ -81,8 +83,15 @@ std::vector<Centrality> Job::centralities(const std::vector<Measure>& measures,
     return pruned_centralities(graph(), options(), plan_request(Question::Output::kFigures),
                                measures, how, pruning_);
   }
-  return planned_centralities(graph(), options(), plan_request(Question::Output::kFigures),
-                              measures, how, solver_);
+  std::vector<Centrality> found = planned_centralities(
+      graph(), options(), plan_request(Question::Output::kFigures), measures, how, solver_);
+  if (how.error) {
+    account_ = solver_ ? Account{solver_->description(), solver_->timings()}
+                       : Account{prepare(graph(), options()).description};
+    if (!solver_) account_->table.method = Method::kSearch;
+    account_->timings.solve = watch.seconds() - account_->timings.start;
+  }
+  return found;
 }
 
 Diameter Job::diameter(bool center) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "engine/metric/potentials.h"
+#include "engine/routes/pair_sampler.h"
+#include "engine/routes/plan.h"
 #include "engine/routes/searches.h"
 #include "engine/routes/slack.h"
 #include "engine/routes/tracer.h"

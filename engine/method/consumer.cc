@@ -38,24 +38,44 @@ void Consumer<T>::shift(Vertex row, T* distances, const Nodes& nodes) const {
 }
 
 template <class T>
-void Consumer<T>::pass_on(std::size_t index, std::span<const T> row, int worker) {
-  tallier_.pixels().add_row(pass_.rows[index], row, worker);
+template <class Nodes>
+void Consumer<T>::pass_on(std::size_t index, std::span<const T> row, const Nodes& nodes) const {
   with_output([&](auto out) { cpu::convert_row(row, problem_.scale(), out.row(index)); });
   zero_own_entry(index);
+  if (pass_.lists == nullptr) return;
+  const Vertex own = problem_.self(pass_.rows[index]);
+  std::vector<Vertex> columns;
+  columns.reserve(nodes.size() + 1);
+  if (own < row.size()) columns.push_back(own);
+  for (const std::size_t j : nodes) {
+    if (j < row.size() && row[j] != kNoPath<T>) columns.push_back(j);
+  }
+  std::ranges::sort(columns);
+  RowList list;
+  list.reserve(columns.size());
+  const double scale = problem_.scale();
+  const bool is_whole = problem_.description.decimals == 0;
+  for (const Vertex j : columns) {
+    const Wide<T> distance = j == own ? 0 : row[j];
+    list.push_back({j, is_whole ? Number(distance) : static_cast<double>(distance) / scale});
+  }
+  pass_.lists->set(index, std::move(list));
 }
 
 template <class T>
 void Consumer<T>::take_row(std::size_t index, T* distances, int worker) {
   const Vertex row = pass_.rows[index];
   const std::span entries(distances, problem_.columns());
+  const auto all = std::views::iota(Vertex{0}, static_cast<Vertex>(entries.size()));
   if (!problem_.potentials_as<T>().empty()) {
-    shift(row, distances, std::views::iota(std::size_t{0}, entries.size()));
+    shift(row, distances, all);
   } else if (problem_.limit) {
     cpu::cut_off(problem_.restore<T>().limit, entries);
   }
   if (problem_.self(row) < entries.size()) entries[problem_.self(row)] = kNoPath<T>;
   tallier_.add_row(index, entries, worker);
-  pass_on(index, entries, worker);
+  tallier_.pixels().add_row(row, entries, worker);
+  pass_on(index, entries, all);
 }
 
 template <class T>
@@ -67,7 +87,8 @@ void Consumer<T>::take_row(std::size_t index, T* distances, std::span<const Vert
   shift(row, distances, reached);
   if (problem_.self(row) < entries.size()) entries[problem_.self(row)] = kNoPath<T>;
   tallier_.add_scant_row(index, entries, reached, worker);
-  pass_on(index, entries, worker);
+  tallier_.pixels().add_scant_row(row, entries, reached, worker);
+  pass_on(index, entries, reached);
 }
 
 template <class T>

@@ -21,7 +21,7 @@ class Consumer {
   void take_row(std::size_t index, T* distances, int worker);
 
   /// The same for a row that is kNoPath except at the nodes `reached`. If these are few, the
-  /// tallies take time for them alone.
+  /// tallies, pixels and lists take time for them alone.
   void take_row(std::size_t index, T* distances, std::span<const Vertex> reached, int worker);
 
   /// Takes several rows side by side: lane l of each line belongs to the pass's row members[l], and
@@ -72,8 +72,9 @@ class Consumer {
   template <class Nodes>
   void shift(Vertex row, T* distances, const Nodes& nodes) const;
 
-  /// Gives a tallied row to the pixels and to the caller.
-  void pass_on(std::size_t index, std::span<const T> row, int worker);
+  /// Gives the caller a tallied row that is kNoPath except at `nodes`.
+  template <class Nodes>
+  void pass_on(std::size_t index, std::span<const T> row, const Nodes& nodes) const;
 
   const Problem& problem_;
   const Pass& pass_;

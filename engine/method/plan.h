@@ -16,6 +16,7 @@ struct Question {
     kRows,     ///< They may be read, a block at a time.
     kMatrix,   ///< They will all be read at once, into memory not yet taken.
     kFigures,  ///< They will only be reduced, to sums, extremes and a histogram.
+    kLists,    ///< Only their entries that have a path will be read.
   };
 
   Output output = Output::kRows;

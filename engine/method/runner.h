@@ -4,6 +4,7 @@
 #include <apsp/solve.h>
 
 #include "engine/table/reduction.h"
+#include "engine/table/row_lists.h"
 
 namespace apsp {
 
@@ -18,6 +19,8 @@ struct Pass {
   bool only_totals = false;
   /// `out` is in the GPU's memory, and no figures are returned. See Runner::writes_on_device().
   bool out_on_device = false;
+  /// Receives the rows that it wants, and only those have figures. See Runner::lists_rows().
+  RowLists* lists = nullptr;
 };
 
 /// A runner does its heavy work, and takes its memory, on the first pass. One that has thrown may
@@ -37,6 +40,9 @@ class Runner {
 
   /// Whether it takes a pass whose `out` is on the device.
   virtual bool writes_on_device() const { return false; }
+
+  /// Whether it takes a pass with `lists`.
+  virtual bool lists_rows() const { return false; }
 
   /// A GPU's `transfer` and `kernels`.
   virtual Timings timings() const { return {}; }

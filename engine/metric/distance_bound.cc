@@ -118,11 +118,9 @@ std::optional<std::vector<Int128>> spans(const Digraph<Weight>& graph, const Com
 /// The longest path through the components, each counting its span.
 Int128 longest_chain(const Digraph<Weight>& graph, const Components& parts,
                      const std::vector<Int128>& span) {
-  std::vector<Vertex> nodes(graph.size());
-  std::iota(nodes.begin(), nodes.end(), 0);
-  std::ranges::stable_sort(nodes, {}, [&](Vertex node) { return parts.of[node]; });
+  const Groups members = members_of(parts.of, parts.count);
   std::vector<Int128> chain = span;
-  for (const Vertex node : nodes) {
+  for (const Vertex node : members.all) {
     const Vertex part = parts.of[node];
     const Arcs<Weight> arcs = graph(node);
     for (std::size_t a = 0; a < arcs.size(); ++a) {
@@ -168,8 +166,9 @@ Int128 hub_bound(const Problem& problem, Weight limit) {
   const bool symmetric = heaviest.empty() && problem.network.is_symmetric();
   const auto span = spans(graph, parts, symmetric, limit, problem.control);
   if (!span) return kUnbounded;
-  const Int128 bound =
-      heaviest.empty() ? longest_chain(graph, parts, *span) : any_chain(heaviest, parts, *span);
+  const Int128 bound = symmetric          ? std::ranges::max(*span)
+                       : heaviest.empty() ? longest_chain(graph, parts, *span)
+                                          : any_chain(heaviest, parts, *span);
   // A chain this long may include a weight that was capped.
   return bound < kNoPath<Weight> ? bound : kUnbounded;
 }

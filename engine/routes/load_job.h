@@ -9,25 +9,36 @@ namespace apsp {
 
 class Runner;
 
-/// All ranks make one together.
-struct LoadJob {
+/// Where paths are counted, and from which rows.
+struct LoadSources {
   /// The table whose pairs count.
   const Description& table;
-  /// The same rows with every vertex as a column, which paths are found from. Often the table's
-  /// own.
-  RowSource& whole;
+  const Control& control;
   const LoadRequest& request;
   Team& team;
   RouteGraph graph;
-  /// The rows that this rank counts from, with those of nearby vertices together.
+  /// The rows that this rank counts from, with those of nearby vertices together. Those that
+  /// have no arc to start on are left out.
   std::vector<Vertex> sources;
+
+  /// See RouteGraph for `distances` and `useful`. `own_rows` rise, and are put in balls of
+  /// `ball_rows`.
+  LoadSources(const Description& pairs, const Description& distances,
+              std::span<const std::uint64_t> useful, const LoadRequest& wanted, Team& ranks,
+              std::span<const Vertex> own_rows, std::size_t ball_rows, const Control& limits);
+
+  /// Of all ranks, from this one's Routes::words.
+  Loads loads(std::span<const std::uint64_t> words) const;
+};
+
+/// For counting from rows of distances. All ranks make one together.
+struct LoadJob : LoadSources {
+  /// The table's rows with every vertex as a column. Often the table's own.
+  RowSource& whole;
 
   /// This rank can read `own_rows`, which rise.
   LoadJob(const Description& pairs, RowSource& rows, const LoadRequest& wanted, Team& ranks,
           std::span<const Vertex> own_rows);
-
-  /// Of all ranks, from this one's Routes::words.
-  Loads loads(std::span<const std::uint64_t> words) const;
 };
 
 /// The solve that gives LoadJob::whole, or nothing if the table's own rows will do.

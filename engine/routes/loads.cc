@@ -64,9 +64,9 @@ std::vector<std::uint64_t> useful_arcs(RowSource& whole, std::size_t sources, Te
 }
 
 /// The rows in row_of, ball by ball. Each ball grows breadth first from the rim of the last, until
-/// it has a panel's worth of them.
+/// it has `ball_rows` of them.
 std::vector<Vertex> in_balls(const Routes& routes, std::span<const Vertex> row_of,
-                             const Control& control) {
+                             std::size_t ball_rows, const Control& control) {
   std::vector<Vertex> rows;
   std::vector<bool> taken(routes.nodes);
   std::vector<Vertex> rim = first_rows(routes.nodes);
@@ -74,7 +74,7 @@ std::vector<Vertex> in_balls(const Routes& routes, std::span<const Vertex> row_o
   std::vector<Vertex> ball;
   while (!rim.empty()) {
     check_stop(control);
-    const std::size_t full = round_up(rows.size() + 1, kBallRows);
+    const std::size_t full = round_up(rows.size() + 1, ball_rows);
     const auto take = [&](Vertex node) {
       if (taken[node]) return;
       if (rows.size() == full) return rim.push_back(node);
@@ -102,28 +102,36 @@ double Loads::at(const Description& table, std::size_t place) const {
   return static_cast<double>((low / fixed.low_scale + words[2 * place]) / fixed.high_scale);
 }
 
-LoadJob::LoadJob(const Description& pairs, RowSource& rows, const LoadRequest& wanted, Team& ranks,
-                 std::span<const Vertex> own_rows)
+LoadSources::LoadSources(const Description& pairs, const Description& distances,
+                         std::span<const std::uint64_t> useful, const LoadRequest& wanted,
+                         Team& ranks, std::span<const Vertex> own_rows, std::size_t ball_rows,
+                         const Control& limits)
     : table(pairs),
-      whole(rows),
+      control(limits),
       request(wanted),
       team(ranks),
-      graph(pairs, rows.description(), trees_for(pairs, wanted, rows.control()),
-            useful_arcs(rows, wanted.rows.size(), ranks, own_rows), wanted.arcs, rows.control()) {
+      graph(pairs, distances, trees_for(pairs, wanted, limits), useful, wanted.arcs, limits) {
   std::ranges::set_intersection(request.rows, own_rows, std::back_inserter(sources));
   std::vector<Vertex> row_of(graph.routes().nodes, kNoVertex);
+  const std::size_t* const first = graph.routes().out.first;
   for (const Vertex row : sources) {
     const Vertex node = graph.lane(table.rows[row], 0).source;
-    if (node != kNoIndex) row_of[node] = row;
+    if (node != kNoIndex && first[node] < first[node + 1]) row_of[node] = row;
   }
-  sources = in_balls(graph.routes(), row_of, whole.control());
+  sources = in_balls(graph.routes(), row_of, ball_rows, control);
 }
 
-Loads LoadJob::loads(std::span<const std::uint64_t> words) const {
-  Loads all{graph.spread(words, team.leads(), whole.control())};
+Loads LoadSources::loads(std::span<const std::uint64_t> words) const {
+  Loads all{graph.spread(words, team.leads(), control)};
   team.add_up(all.words);
   return all;
 }
+
+LoadJob::LoadJob(const Description& pairs, RowSource& rows, const LoadRequest& wanted, Team& ranks,
+                 std::span<const Vertex> own_rows)
+    : LoadSources(pairs, rows.description(), useful_arcs(rows, wanted.rows.size(), ranks, own_rows),
+                  wanted, ranks, own_rows, kBallRows, rows.control()),
+      whole(rows) {}
 
 std::optional<Options> whole_rows_solve(const Description& table, const Control& control) {
   // Over a negative arc, a route can come back from beyond the cutoff.

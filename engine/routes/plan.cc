@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/routes/tuning.h"
+#include "engine/search/reach.h"
 
 namespace apsp {
 namespace {
@@ -18,6 +19,11 @@ double gpu_counting_gain(const Problem& problem, std::size_t rows, int threads) 
 }
 
 }  // namespace
+
+double row_counting_seconds(const Problem& problem) {
+  const SearchWork reach = usual_reach(problem);
+  return real(reach.nodes) * kCountingNode + real(reach.arcs) * kCountingArc;
+}
 
 void weigh_counting(Planner& planner) {
   const double gain = planner.per_rank(gpu_counting_gain(

@@ -76,6 +76,28 @@ std::vector<std::size_t> first_arcs(const Graph& graph, const Control& control) 
   return first;
 }
 
+Description as_searched(const Problem& problem) {
+  const Description& table = problem.description;
+  const ValueType integers = problem.length_bytes() <= 4 ? ValueType::kI32 : ValueType::kI64;
+  return {.graph = table.graph,
+          .type = table.decimals ? integers : ValueType::kF64,
+          .decimals = table.decimals};
+}
+
+template <class W>
+W longest_counted(const Problem& problem) {
+  using Limits = std::numeric_limits<W>;
+  if constexpr (std::is_integral_v<W>) {
+    const std::int64_t limit = std::get<std::int64_t>(problem.limit.value_or(kNoPath<Wide<W>>));
+    return static_cast<W>(std::clamp<std::int64_t>(limit, Limits::min(), kNoPath<W> - 1));
+  } else {
+    return number_as<W>(problem.description.cutoff.value_or(Limits::max()));
+  }
+}
+
+#define APSP_INSTANTIATE(W) template W longest_counted(const Problem&);
+APSP_FOR_EACH_ROUTE_LENGTH(APSP_INSTANTIATE)
+
 RouteGraph::RouteGraph(const Description& table, const Description& whole, Trees trees,
                        std::span<const std::uint64_t> useful, bool of_arcs, const Control& control)
     : network_(Metric(table.graph, control).network()),

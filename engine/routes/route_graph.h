@@ -4,8 +4,7 @@
 #include <apsp/error.h>
 #include <apsp/row_source.h>
 
-#include "engine/metric/digraph.h"
-#include "engine/metric/network.h"
+#include "engine/metric/problem.h"
 #include "engine/routes/trees.h"
 #include "kernels/routes.h"
 
@@ -16,6 +15,13 @@ void refuse_zero_cycles(const Graph& graph, const Control& control);
 
 /// For each vertex, and one past the last, the place of its first arc in ArcReader's order.
 std::vector<std::size_t> first_arcs(const Graph& graph, const Control& control);
+
+/// What stands for a RouteGraph's `whole` if distances will be searched for in its own arcs.
+Description as_searched(const Problem& problem);
+
+/// The greatest length of a pair that counts, in those arcs' weights. It is below kNoPath.
+template <class W>
+W longest_counted(const Problem& problem);
 
 /// The metric's nodes that do not hang in a tree, with the arcs that may lie on a shortest path.
 class RouteGraph {

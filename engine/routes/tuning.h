@@ -13,6 +13,15 @@ inline constexpr double kCountingArc = 1e-9;
 inline constexpr double kGpuCountingStep = 0.018e-9;
 inline constexpr double kGpuSentArc = 10e-9;
 
+/// One core's cost of drawing a path: for each end, for each arc scanned, and for each node that
+/// passes through a heap (bench/betweenness.py).
+inline constexpr double kDrawnEnd = 100e-9;
+inline constexpr double kDrawnArc = 2e-9;
+inline constexpr double kDrawnHeapNode = 30e-9;
+
+/// The search of a region moves its horizon on by so many arcs of the mean weight.
+inline constexpr double kStrideArcs = 4;
+
 /// Reading a row costs about as much as looking at this many arcs for each of its entries.
 inline constexpr double kArcsPerEntry = 16;
 

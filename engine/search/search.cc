@@ -65,6 +65,7 @@ class Search final : public Runner {
     const auto workers = static_cast<int>(workers_.size());
     Consumer<T> consumer(problem_, pass, workers);
     const auto search = [&](std::size_t first, std::size_t last, int index) {
+      if (pass.lists != nullptr && !pass.lists->wants(members[first])) return;
       if (index == 0) pass.heartbeat(fraction(first, members.size()));
       std::optional<Worker>& worker = workers_[index].value;
       if (!worker) worker.emplace(*shared_, problem_.control);
@@ -76,6 +77,8 @@ class Search final : public Runner {
   }
 
   std::size_t batch_rows() const override { return workers_.size() * Worker::kLanes; }
+
+  bool lists_rows() const override { return Worker::kKind == SearchKind::kDijkstra; }
 
   double reserved_bytes() const override {
     return shared_ ? 0 : bytes_.shared + bytes_.worker * real(workers_.size());

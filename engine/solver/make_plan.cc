@@ -8,9 +8,12 @@
 #include "engine/method/plan_agreement.h"
 #include "engine/method/tuning.h"
 #include "engine/routes/plan.h"
+#include "engine/routes/region_loads.h"
 #include "engine/runtime/memory.h"
+#include "engine/runtime/tuning.h"
 #include "engine/search/nearest.h"
 #include "engine/search/plan.h"
+#include "engine/search/reach.h"
 #include "engine/sparse/plan.h"
 
 namespace apsp {
@@ -26,6 +29,24 @@ void weigh_methods(Planner& planner, const Target& target) {
     if (const std::optional<Target> card = planner.find_gpu()) weigh_search(planner, *card);
   }
   if (planner.allows(Method::kSparse)) weigh_sparse(planner, target);
+}
+
+/// Where rows reach little, only the CPU's search spares a reader of lists, or the counting of
+/// paths, a look at every node for each row.
+void narrow_to_reach(const Problem& problem, PlanRequest& asked) {
+  const bool lists = asked.question.output == Question::Output::kLists;
+  if ((!lists && asked.question.counted_rows == 0) || asked.device == Device::kCuda ||
+      (asked.method != Method::kAuto && asked.method != Method::kSearch) ||
+      !fits_in_memory(problem.control, Digraph<double>::bytes(problem.nodes(), problem.arcs()))) {
+    return;
+  }
+  if (lists ? !is_scant(usual_reach(problem).nodes, problem.columns()) : !suits_regions(problem)) {
+    return;
+  }
+  if (problem.control.log) problem.control.log("rows reach few nodes, so the CPU searches");
+  asked.device = Device::kCpu;
+  asked.method = Method::kSearch;
+  if (lists) asked.overrides.searches = Searches::kSingly;
 }
 
 Choice choose(Planner& planner) {
@@ -56,8 +77,9 @@ Plan make_plan(const Problem& problem, const PlanRequest& asked) {
   require_memory(problem.control, result_bytes(problem, asked.question),
                  fmt::format("a {} x {} matrix", problem.rows(), problem.columns()));
 
-  // A resumed run chooses as the earlier one did, and every rank as the first does.
   PlanRequest held = asked;
+  narrow_to_reach(problem, held);
+  // A resumed run chooses as the earlier one did, and every rank as the first does.
   if (const auto earlier = recalled_choice(asked.checkpoint))
     std::tie(held.device, held.method) = *earlier;
   std::optional<Planner> planner(std::in_place, problem, held);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "engine/routes/load_job.h"
+#include "engine/routes/region_loads.h"
 #include "engine/runtime/block_progress.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
@@ -158,6 +159,13 @@ Loads Solver::loads(const LoadRequest& request) {
   const double seconds_before = state_->seconds;
   const Description& own = description();
   refuse_zero_cycles(own.graph, control());
+  if (own.device == Device::kCpu && own.method == Method::kSearch &&
+      suits_regions(state_->problem)) {
+    Loads loads =
+        count_in_regions(state_->problem, request, state_->team(), RankRows(*this).rows());
+    state_->seconds += watch.seconds();
+    return loads;
+  }
   std::optional<Solver> other;
   if (const std::optional<Options> options = whole_rows_solve(own, control())) {
     state_->reservation.set(0);

@@ -1,5 +1,7 @@
 #include "engine/table/pixel_summer.h"
 
+#include <utility>
+
 #include "engine/runtime/memory.h"
 
 namespace apsp {
@@ -32,6 +34,25 @@ void PixelSummer<T>::add_row(std::size_t row, std::span<const T> distances, int 
     parts[g] = part;
   }
   deposit(grid_.row_group[row], parts);
+}
+
+template <class T>
+void PixelSummer<T>::add_scant_row(std::size_t row, std::span<const T> distances,
+                                   std::span<const Vertex> columns, int worker) {
+  if (pixels_.empty()) return;
+  std::vector<PixelPart<T>>& parts = workers_[worker].value.parts;
+  const auto for_each_entry = [&](auto visit) {
+    for (const Vertex column : columns) {
+      if (column < distances.size()) visit(grid_.column_group[column], distances[column]);
+    }
+  };
+  for_each_entry([&](std::size_t g, T) { parts[g] = {}; });
+  for_each_entry([&](std::size_t g, T distance) { parts[g].take(distance); });
+  const std::size_t group = grid_.row_group[row];
+  const std::lock_guard lock(locks_[group].value);
+  for_each_entry([&](std::size_t g, T) {
+    if (parts[g].count > 0) pixels_[group * parts.size() + g].add(std::exchange(parts[g], {}));
+  });
 }
 
 template <class T>

@@ -19,6 +19,10 @@ class PixelSummer {
 
   void add_row(std::size_t row, std::span<const T> distances, int worker);
 
+  /// The same for a row that is kNoPath except at `columns`, which may list some past its end.
+  void add_scant_row(std::size_t row, std::span<const T> distances, std::span<const Vertex> columns,
+                     int worker);
+
   /// Starts a panel whose lane l belongs to rows[members[l]].
   void open_panel(std::span<const Vertex> rows, std::span<const Vertex> members, int worker);
 

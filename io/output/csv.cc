@@ -4,6 +4,7 @@
 #include <array>
 
 #include "engine/api/runtime.h"
+#include "engine/api/solver.h"
 #include "io/output/block_writer.h"
 #include "io/output/number_text.h"
 #include "io/text.h"
@@ -27,25 +28,66 @@ class RowFormatter {
 
   template <class T>
   void append_row(std::string& text, std::size_t index, const T* row) const {
-    const std::string from = csv_cell(table_.graph.labels()[table_.rows[index]]);
+    const std::string from = row_label(index);
     if (!style_.long_form) text += from;
-    for (std::size_t j = 0; j < columns_.size(); ++j) {
-      const bool reached = row[j] != kNoPath<T>;
-      if (style_.long_form) {
-        if (!reached && style_.reachable_only) continue;
-        ((text += from) += style_.separator) += columns_[j];
-      }
-      text += style_.separator;
-      if (reached) append_number(text, row[j]);
-      if (style_.long_form) text += '\n';
-    }
+    for (std::size_t j = 0; j < columns_.size(); ++j) append_entry(text, from, j, row[j]);
     if (!style_.long_form) text += '\n';
   }
 
+  template <class T>
+  void append_list(std::string& text, std::size_t index, const RowList& list) const {
+    const std::string from = row_label(index);
+    for (const auto& [j, distance] : list) append_entry(text, from, j, number_as<T>(distance));
+  }
+
  private:
+  std::string row_label(std::size_t index) const {
+    return csv_cell(table_.graph.labels()[table_.rows[index]]);
+  }
+
+  template <class T>
+  void append_entry(std::string& text, const std::string& from, std::size_t j, T entry) const {
+    if (style_.long_form) ((text += from) += style_.separator) += columns_[j];
+    text += style_.separator;
+    if (entry != kNoPath<T>) append_number(text, entry);
+    if (style_.long_form) text += '\n';
+  }
+
   const Description& table_;
   CsvStyle style_;
   std::vector<std::string> columns_;
+};
+
+/// Threads format a piece of a block each, so the text in memory stays small whatever its size.
+class PieceWriter {
+ public:
+  PieceWriter(BlockWriter& out, const Control& control)
+      : out_(out), control_(control), pieces_(thread_count(control)) {}
+
+  /// Row i has cells(i) entries, which append(text, i) formats.
+  void write(std::size_t rows, const std::function<std::size_t(std::size_t)>& cells,
+             const std::function<void(std::string&, std::size_t)>& append) {
+    constexpr std::size_t kPieceCells = 1 << 15;
+    for (std::size_t next = 0; next < rows;) {
+      std::vector<std::size_t> starts = {next};
+      while (next < rows && starts.size() <= pieces_.size()) {
+        for (std::size_t size = 0; next < rows && size < kPieceCells;) size += 1 + cells(next++);
+        starts.push_back(next);
+      }
+      const std::size_t count = starts.size() - 1;
+      cpu::parallel_for(count, static_cast<int>(pieces_.size()), [&](std::size_t p, int) {
+        pieces_[p].value.clear();
+        for (std::size_t i = starts[p]; i < starts[p + 1]; ++i) append(pieces_[p].value, i);
+      });
+      for (std::size_t p = 0; p < count; ++p) out_.append(pieces_[p].value);
+      check_stop(control_);
+    }
+  }
+
+ private:
+  BlockWriter& out_;
+  const Control& control_;
+  std::vector<cpu::Private<std::string>> pieces_;
 };
 
 /// The size with one-letter labels and no paths, since the true one depends on the distances.
@@ -82,31 +124,24 @@ void write_csv(RowSource& source, OutputFile& file, const CsvStyle& style) {
   BlockWriter out(file, control);
   out.append(formatter.header());
 
-  // Threads format a piece each, so the text in memory stays small whatever the block's size.
-  constexpr std::size_t kPieceCells = 1 << 15;
-  const std::size_t piece_rows = ceil_div(kPieceCells, table.columns.size() + 1);
-  const int threads = thread_count(control);
-  std::vector<std::string> pieces(threads);
-  source.visit_rows([&](std::size_t first, const DenseMatrix& block) {
-    for (std::size_t done = 0; done < block.rows();) {
-      const std::size_t count = std::min(piece_rows * threads, block.rows() - done);
-      cpu::parallel_ranges(
-          count, piece_rows, threads, [&](std::size_t begin, std::size_t end, int) {
-            std::string text = std::move(pieces[begin / piece_rows]);  // off the shared cache line
-            with_type(table.type, [&]<class T>(T) {
-              for (std::size_t i = done + begin; i < done + end; ++i) {
-                formatter.append_row(text, first + i, block.row<T>(i));
-              }
+  PieceWriter pieces(out, control);
+  with_type(table.type, [&]<class T>(T) {
+    if (style.long_form && style.reachable_only) {
+      return visit_lists(source, [&](std::size_t first, std::span<const RowList> lists) {
+        pieces.write(
+            lists.size(), [&](std::size_t i) { return lists[i].size(); },
+            [&](std::string& text, std::size_t i) {
+              formatter.append_list<T>(text, first + i, lists[i]);
             });
-            pieces[begin / piece_rows] = std::move(text);
-          });
-      for (std::string& piece : pieces) {
-        out.append(piece);
-        piece.clear();
-      }
-      done += count;
-      check_stop(control);
+      });
     }
+    source.visit_rows([&](std::size_t first, const DenseMatrix& block) {
+      pieces.write(
+          block.rows(), [&](std::size_t) { return block.columns(); },
+          [&](std::string& text, std::size_t i) {
+            formatter.append_row(text, first + i, block.row<T>(i));
+          });
+    });
   });
   out.finish();
 }

@@ -13,7 +13,10 @@
 #include <map>
 #include <numeric>
 
+#include "analytics/figures.h"
 #include "analytics/survey.h"
+#include "engine/routes/pair_sampler.h"
+#include "engine/routes/region_loads.h"
 #include "engine/runtime/value_type.h"
 #include "engine/solver/solver_state.h"
 #include "engine/table/loads.h"
@@ -209,8 +212,7 @@ void expect_close(const std::optional<Found>& found, std::optional<Exact> expect
   EXPECT_NEAR(number_as<double>(*found), *expected, 1e-11 * std::abs(*expected));
 }
 
-void expect_loads(RowSource& rows, const ExpectedLoads& expected) {
-  const std::vector<Centrality> found = centralities(rows, kBothBetweenness);
+void expect_loads(const std::vector<Centrality>& found, const ExpectedLoads& expected) {
   ASSERT_EQ(found[0].vertices, first_rows(expected.vertices.size()));
   for (const Vertex v : found[0].vertices) expect_close(found[0].values[v], expected.vertices[v]);
   ASSERT_EQ(found[1].values.size(), expected.edges.size());
@@ -218,6 +220,33 @@ void expect_loads(RowSource& rows, const ExpectedLoads& expected) {
     ASSERT_EQ(Arc(found[1].vertices[i], found[1].heads[i]), edge);
     expect_close(found[1].values[i++], load);
   }
+}
+
+void expect_loads(RowSource& rows, const ExpectedLoads& expected) {
+  expect_loads(centralities(rows, kBothBetweenness), expected);
+}
+
+std::vector<Centrality> both_from(const Description& table, const Loads& loads) {
+  return {from_loads(Measure::kBetweenness, table, loads, false, {}),
+          from_loads(Measure::kEdgeBetweenness, table, loads, false, {})};
+}
+
+Loads loads_in_regions(const Problem& problem) {
+  const std::vector<Vertex> rows = first_rows(problem.rows());
+  return count_in_regions(problem, {.rows = rows, .arcs = true}, Team::solo(), rows);
+}
+
+/// The greatest difference between two results' normalised values.
+double worst_miss(const std::vector<Centrality>& found, const std::vector<Centrality>& truth) {
+  double worst = 0;
+  for (std::size_t m = 0; m < truth.size(); ++m) {
+    for (std::size_t i = 0; i < truth[m].values.size(); ++i) {
+      const double miss = number_as<double>(found[m].values.at(i).value()) -
+                          number_as<double>(truth[m].values[i].value());
+      worst = std::max(worst, std::abs(miss) * truth[m].normalizer.value());
+    }
+  }
+  return worst;
 }
 
 /// Of a list of pairs.
@@ -451,6 +480,24 @@ TEST_P(Measures, BetweennessOfEqualWeights) {
   }
 }
 
+TEST_P(Measures, EndpointsAddEachPairToItsTwoVertices) {
+  for (int seed = 0; seed < 40 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const Trial trial = draw_trial(7, random);
+    ExpectedLoads expected = list_every_path(trial);
+    for (const auto& [from, to, distance] : pairs_of(trial)) {
+      if (std::isinf(distance)) continue;
+      expected.add(from, 1);
+      expected.add(to, 1);
+    }
+    Solver rows = solver(trial.sample.graph(), trial.options);
+    const std::vector<Centrality> found = centralities(rows, kBothBetweenness, {.endpoints = true});
+    expect_loads(found, expected);
+    EXPECT_EQ(found[0].normalizer, found[1].normalizer);
+  }
+}
+
 TEST_P(Measures, BetweennessAgreesWithBoost) {
   for (const Shape shape : kShapes) {
     SCOPED_TRACE(name(shape));
@@ -638,6 +685,155 @@ TEST(Betweenness, EstimatesFromSeededSamples) {
   EXPECT_NE(found.values, estimate(7, 2).values);
   EXPECT_EQ(estimate(kRing, 1).samples, 0);
   EXPECT_THROW(centrality(rows, Measure::kCloseness, {.samples = 7}), InputError);
+}
+
+TEST(Regions, CountEveryShortestPath) {
+  for (int seed = 0; seed < 300 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Trial trial = draw_trial(7, random);
+    if (seed % 5 == 0) trial.options.cutoff = draw(random, -3, 6);
+    const ExpectedLoads expected = list_every_path(trial);
+    // The same ties in tenths, in thirds, and in 64 bits.
+    constexpr std::array<double, 4> kDivisors = {1, 10, 3, 0x1p-40};
+    const bool is_negative = std::ranges::any_of(std::get<0>(trial.sample.edges.weights),
+                                                 [](std::int64_t weight) { return weight < 0; });
+    const double divisor = seed % 4 == 2 && is_negative ? 1 : kDivisors[seed % 4];
+    if (trial.options.cutoff) {
+      trial.options.cutoff =
+          (number_as<double>(*trial.options.cutoff) + (divisor == 3 ? 0.5 : 0)) / divisor;
+    }
+    const Problem problem = prepare(divided(trial.sample, divisor).graph(), trial.options);
+    expect_loads(both_from(problem.description, loads_in_regions(problem)), expected);
+  }
+}
+
+TEST(Regions, GiveTheBitsOfWholeRows) {
+  for (int seed = 0; seed < 40 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Trial trial = draw_trial(150, random);
+    trial.options.control.threads = 1 + seed % 3;
+    Result whole = solve(trial.sample.graph(), trial.options);
+    const LoadRequest request{.rows = first_rows(whole.description().rows.size()), .arcs = true};
+    EXPECT_TRUE(loads_in_regions(prepare(trial.sample.graph(), trial.options)).words ==
+                count_loads(whole, request).words);
+  }
+}
+
+TEST(Regions, CountPathsThatOutgrowDoubles) {
+  Sample sample = diamond_chain(1100);
+  weigh(sample, [] { return std::int64_t{1}; });
+  const Problem problem = prepare(sample.graph(), {.from = {{0, 1, 3000}}});
+  expect_loads(both_from(problem.description, loads_in_regions(problem)),
+               count_from(sample, {0, 1, 3000}));
+}
+
+TEST(Regions, NameACycleThatRoundingHides) {
+  const Graph graph =
+      Graph::from_edges(5, {{4, 2, 3}, {2, 3, 2}, std::vector{1.0 / 3, 1e-30, 1e-30}});
+  EXPECT_THAT([&] { loads_in_regions(prepare(graph, {})); },
+              ThrowsMessage<InputError>(testing::ContainsRegex("(2 -> 3|3 -> 2) is too light")));
+}
+
+TEST(Regions, ArePlannedWhereRowsReachLittle) {
+  const Graph graph = tied_sample(Shape::kGrid, 400, true).graph();
+  const Options near{.cutoff = std::int64_t{6}};
+  EXPECT_TRUE(suits_regions(prepare(graph, near)));
+  EXPECT_FALSE(suits_regions(prepare(graph, {})));
+  Result whole = solve(graph, near);
+  const LoadRequest request{.rows = first_rows(graph.vertices()), .arcs = true};
+  const std::vector<std::uint64_t> expected = count_loads(whole, request).words;
+  ThreadTeam::run(3, [&](Team& team) {
+    Solver rows = make_solver(graph, near, {.question = {.counted_rows = 400}, .team = &team});
+    EXPECT_EQ(rows.description().method, Method::kSearch);
+    EXPECT_TRUE(count_loads(rows, request).words == expected);
+  });
+}
+
+TEST(PairSampler, DrawsEachShortestPathAsOften) {
+  constexpr std::size_t kSeeds = 12;
+  for (int seed = 0; seed < 24 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Trial trial = draw_trial(24, random);
+    weigh(trial.sample, [&] { return draw(random, 1, 1 + seed % 3); });
+    trial.options.control.threads = 1;
+    const bool in_thirds = seed % 4 == 1 && !trial.options.cutoff;
+    const Graph graph = divided(trial.sample, in_thirds ? 3 : 1).graph();
+    const Problem problem = prepare(graph, trial.options);
+    if (graph.edges() == 0) continue;
+    ASSERT_TRUE(PairSampler::applies(problem));
+    Result whole = solve(trial.sample.graph(), trial.options);
+    const Loads truth = count_loads(whole, {.rows = first_rows(problem.rows()), .arcs = true});
+
+    std::vector<double> hits(truth.words.size() / 2);
+    for (std::size_t k = 0; k < kSeeds; ++k) {
+      PairSampler sampler(problem, true, k, Team::solo());
+      const Loads drawn = sampler.draw(problem.rows() * problem.columns()).value();
+      for (std::size_t i = 0; i < hits.size(); ++i) hits[i] += drawn.at(problem.description, i);
+    }
+    for (std::size_t i = 0; i < hits.size(); ++i) {
+      const double mean = kSeeds * truth.at(problem.description, i);
+      EXPECT_NEAR(hits[i], mean, mean > 0 ? 2 + 4.5 * std::sqrt(mean) : 0) << i;
+    }
+  }
+}
+
+TEST(PairSampler, GivesUpOnPathsThatOutgrowDoubles) {
+  const Problem problem = prepare(diamond_chain(1100).graph(), {.from = {{0}}, .to = {{3300}}});
+  EXPECT_FALSE(PairSampler(problem, false, 1, Team::solo()).draw(1));
+}
+
+TEST(ErrorBound, HoldsInNineRunsOfTen) {
+  constexpr double kError = 0.14;
+  constexpr int kRuns = 10;
+  Random random(1);
+  Sample apart = tied_sample(Shape::kPowerLaw, 500, true, 3);
+  apart.vertices += 100;
+  Sample tilted = tied_sample(Shape::kPowerLaw, 1000, true, 3);
+  tilt(tilted, 4, random);
+  // The first three draw pairs, and the last, whose weights are negative, rows.
+  for (const Sample& sample : {tied_sample(Shape::kPowerLaw, 500, false, 1), apart,
+                               divided(tied_sample(Shape::kStar, 500, false), 3), tilted}) {
+    SCOPED_TRACE(sample.vertices);
+    Result rows = solve(sample.graph());
+    const std::vector<Centrality> truth = centralities(rows, kBothBetweenness);
+    int held = 0;
+    for (std::uint64_t seed = 0; seed < kRuns; ++seed) {
+      const auto found = centralities(rows, kBothBetweenness, {.seed = seed, .error = kError});
+      ASSERT_GT(found[0].samples, 0);
+      EXPECT_EQ(found[1].error, kError);
+      held += worst_miss(found, truth) <= kError ? 1 : 0;
+    }
+    EXPECT_GE(held, 9 * kRuns / 10);
+  }
+}
+
+TEST(ErrorBound, DependsOnTheSeedAlone) {
+  const Graph graph = tied_sample(Shape::kPowerLaw, 500, true).graph();
+  const auto estimate = [&](std::uint64_t seed, int threads, Team& team) {
+    Solver rows = make_solver(graph, {.control = {.threads = threads}}, {.team = &team});
+    return centrality(rows, Measure::kBetweenness, {.seed = seed, .error = 0.1}).values;
+  };
+  const auto expected = estimate(1, 1, Team::solo());
+  EXPECT_EQ(estimate(1, 4, Team::solo()), expected);
+  EXPECT_NE(estimate(2, 1, Team::solo()), expected);
+  ThreadTeam::run(3, [&](Team& team) { EXPECT_EQ(estimate(1, 1, team), expected); });
+}
+
+TEST(ErrorBound, GivesWayToTheExactValues) {
+  const Sample sample = tied_sample(Shape::kPowerLaw, 300, true);
+  Solver rows(sample.graph());
+  const auto found =
+      centralities(rows, {Measure::kBetweenness, Measure::kEdgeBetweenness, Measure::kCloseness},
+                   {.error = 1e-3});
+  expect_loads(found, ask_boost(sample));
+  EXPECT_EQ(found[0].samples, 0);
+  EXPECT_EQ(found[0].error, 0);
+  EXPECT_EQ(found[2].values, centrality(rows, Measure::kCloseness).values);
+  Solver empty{Graph()};
+  EXPECT_TRUE(centrality(empty, Measure::kBetweenness, {.error = 0.1}).values.empty());
 }
 
 TEST(Ranking, PutsTheMostCentralFirstAndTheUndefinedLast) {

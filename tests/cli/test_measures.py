@@ -115,6 +115,39 @@ def test_an_estimate_says_so(apsp, town):
     assert "an estimate, from 3 of" in apsp(*flags).stdout
 
 
+def test_an_estimate_in_a_file_says_so(apsp, town):
+    done = apsp("centrality", town, "--measure", "betweenness", "--samples", 3, "--out", "c.csv")
+    assert "the saved betweenness is an estimate" in done.stderr
+
+
+def test_a_bounded_estimate_is_marked_in_every_output(apsp):
+    apsp("generate", "random", "1500", "--out", "g.gr")
+    apsp("g.gr", "--out", "dist.bin")
+    flags = ["--measure", "betweenness", "--error", "0.05", "--seed", "3", "--top", "4"]
+    found = apsp.json("centrality", "g.gr", *flags, "--out", "c.csv")
+    assert (found["estimate"], found["error_bound"], found["seed"]) == (True, 0.05, 3)
+    assert found["samples"] > 0
+    assert figures(apsp.json("centrality", "dist.bin", *flags, "--threads", 1)) == figures(found)
+    assert [row[3] for row in read_table("c.csv")] == ["betweenness_error"] + 4 * ["0.05"]
+    assert (
+        f"an estimate, from {found['samples']} samples" in apsp("centrality", "g.gr", *flags).stdout
+    )
+
+
+def test_a_bounded_estimate_may_be_exact(apsp, town):
+    flags = ["centrality", town, "--measure", "closeness,betweenness"]
+    found, expected = apsp.json(*flags, "--error", "0.01"), apsp.json(*flags)
+    marks = {"estimate": True, "samples": 0, "seed": 1, "error_bound": 0}
+    assert figures(found) == figures(expected) | marks
+
+
+def test_endpoints_count_a_path_for_its_ends(apsp, chain):
+    found = apsp.json("centrality", chain, "--measure", "betweenness", "--endpoints")
+    assert found["endpoints"]
+    assert found["betweenness"][0] == {"vertex": "b", "value": 3, "normalized": 0.5}
+    assert [each["value"] for each in found["betweenness"][1:]] == [2, 2]
+
+
 @pytest.mark.parametrize("part", [[], ["--from", "9,2,7,4,1"]])
 def test_an_estimate_solves_only_its_sources(apsp, town, part):
     apsp(town, "--out", "dist.bin")
@@ -154,6 +187,10 @@ def test_a_zero_cycle_names_an_edge_and_the_way_out(apsp):
         (["--measure", "closeness,"], "not a measure"),
         (["--measure", "closeness", "--samples", "2"], "--samples"),
         (["--measure", "betweenness", "--seed", "2"], "--samples"),
+        (["--measure", "closeness", "--error", "0.1"], "--error estimates"),
+        (["--measure", "betweenness", "--error", "0.1", "--samples", "2"], "or --samples"),
+        (["--measure", "betweenness", "--error", "5"], "between 0 and 1"),
+        (["--measure", "edge-betweenness", "--endpoints"], "--endpoints"),
         (["--measure", "betweenness", "--min-weight", "0"], "above 0"),
         (["--measure", "closeness", "--top", "0"], "--top"),
         (["--measure", "closeness", "--out", "c.npy"], "x.csv"),

@@ -82,6 +82,18 @@ TEST_P(OnEveryBackEnd, PixelSums) {
   });
 }
 
+TEST_P(OnEveryBackEnd, PixelSumsOfRowsThatReachLittle) {
+  Random random(4);
+  Sample sample = make_sample(Shape::kGrid, 150, true, random);
+  weigh(sample, [&] { return draw(random, 0, 9); });
+  tilt(sample, 1, random);
+  sample.traits.no_through = {3, 5};
+  const Options options{.cutoff = std::int64_t{5}};
+  Solver source = solver(sample.graph(), options);
+  expect_pixels(source, any_grid(source.description(), 12, random),
+                expected_table(sample, options));
+}
+
 TEST_P(OnEveryBackEnd, PixelSumsOfRealsHaveTheSameBitsOnAnyThreads) {
   Random random(1);
   Sample sample = make_sample(Shape::kIslands, 600, true, random);

@@ -233,7 +233,9 @@ Html betweenness_column(RowSource& source, const Stats& stats, std::span<const V
   const LoadRequest request{spread_rows(table, order, betweenness_samples(table))};
   Centrality found;
   try {
-    found = from_loads(Measure::kBetweenness, source, request, count_loads(source, request));
+    found = from_loads(Measure::kBetweenness, table, count_loads(source, request), false,
+                       source.control());
+    scale_up(found, request.rows.size(), table.rows.size());
   } catch (const InputError&) {
     return ranking_column("Betweenness",
                           "Undefined, as a cycle has length 0 or next to it. The command apsp "

@@ -7,6 +7,7 @@
 #include "cli/edges_output.h"
 #include "cli/overview.h"
 #include "cli/rankings.h"
+#include "engine/api/runtime.h"
 #include "io/text.h"
 
 namespace apsp::cli {
@@ -26,7 +27,13 @@ class CentralityCommand final : public InputCommand {
     flags.choice("--direction", "Judge a vertex by the distances from it (the default) or to it",
                  options_.direction, {{"out", Direction::kOut}, {"in", Direction::kIn}});
     flags.integer("--samples", "K", "Estimate betweenness from K sources", options_.samples, 1);
-    flags.integer("--seed", "S", "Which sources are drawn (default: 1)", seed_);
+    flags.value("--error", "E", "Estimate normalized betweenness within E, with probability 0.9",
+                [this](const std::string& text) {
+                  options_.error = number_as<double>(parse_number(text));
+                });
+    flags.integer("--seed", "S", "Which sources or paths are drawn (default: 1)", seed_);
+    flags.toggle("--endpoints", "Betweenness also counts a path for its two ends",
+                 options_.endpoints);
     flags.number("--min-weight", "W", "Raise lighter edges to W, so that no cycle weighs 0",
                  input_.min_weight);
     input_.declare(flags, session);
@@ -58,6 +65,9 @@ class CentralityCommand final : public InputCommand {
       overview.add_output(out->finish(), "centralities");
     }
     if (edges_out_.is_wanted()) edges_out_.write(input, edge_results(input, found), overview);
+    if ((out || edges_out_.is_wanted()) && std::ranges::any_of(found, &Centrality::samples)) {
+      session.note("the saved betweenness is an estimate");
+    }
     session.commit();
 
     std::string rankings;
@@ -93,19 +103,26 @@ class CentralityCommand final : public InputCommand {
   }
 
   void check_sampling() {
-    if (seed_ && options_.samples == 0) throw InputError("--seed needs --samples K");
-    if (options_.samples > 0 && std::ranges::none_of(measures_, is_betweenness)) {
-      throw InputError("--samples estimates betweenness alone; leave it out for other measures");
+    if (seed_ && options_.samples == 0 && !options_.error) {
+      throw InputError("--seed needs --samples K or --error E");
     }
+    check_options(measures_, options_);
     options_.seed = seed_.value_or(options_.seed);
   }
 
   void add_settings(Overview& overview, const std::vector<Centrality>& found) const {
     const bool incoming = options_.direction == Direction::kIn;
-    const bool estimate = std::ranges::any_of(found, &Centrality::samples);
+    const Centrality& drawn = *std::ranges::max_element(
+        found, {}, [](const Centrality& each) { return std::pair(each.samples, each.error); });
+    const bool estimate = drawn.samples > 0 || drawn.error;
     overview.json.add("direction", incoming ? "in" : "out").add("estimate", estimate);
     if (incoming) overview.table.add({"direction", "by the distances to each vertex"});
-    if (estimate) overview.json.add("samples", options_.samples).add("seed", options_.seed);
+    if (estimate) overview.json.add("samples", drawn.samples).add("seed", options_.seed);
+    if (drawn.error) overview.json.add("error_bound", drawn.error);
+    if (options_.endpoints) {
+      overview.json.add("endpoints", true);
+      overview.table.add({"endpoints", "a path also counts for its two ends"});
+    }
   }
 
   std::vector<Measure> measures_;
@@ -122,7 +139,8 @@ extern const CommandEntry kCentrality = {
     "  apsp centrality roads.gr --measure closeness --top 20\n"
     "  apsp centrality friends.txt --undirected --measure harmonic,betweenness --out people.csv\n"
     "  apsp centrality city_net.tntp --from zones --to zones --measure edge-betweenness\n"
-    "  apsp centrality huge.gr --measure betweenness --samples 1000 --seed 7\n",
+    "  apsp centrality huge.gr --measure betweenness --samples 1000 --seed 7\n"
+    "  apsp centrality friends.txt --undirected --measure betweenness --error 0.01\n",
     make_command<CentralityCommand>};
 
 }  // namespace apsp::cli

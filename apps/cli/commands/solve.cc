@@ -55,8 +55,8 @@ class Solve final : public InputCommand {
     Input input(path_, input_, session);
     Checkpoint* checkpoint = resumable ? resume_.open(*out, input, session) : nullptr;
     using enum Question::Output;
-    RowSource& rows =
-        input.rows(out != nullptr || predecessors != nullptr ? kRows : kFigures, checkpoint);
+    const auto written = out == nullptr ? kFigures : style_.reachable_only ? kLists : kRows;
+    RowSource& rows = input.rows(predecessors != nullptr ? kRows : written, checkpoint);
     const Description& table = rows.description();
     report(session.control(), input.is_solved() ? "reading" : "solving", 0);
 

@@ -15,9 +15,12 @@ from ._devices import Devices, devices
 from ._errors import Error, InputError, NegativeCycleError, ResourceError
 from ._graph import Graph
 from ._measures import (
+    Diameter,
+    Estimate,
     Stats,
     betweenness,
     closeness,
+    diameter,
     eccentricity,
     edge_betweenness,
     harmonic,
@@ -34,7 +37,9 @@ __version__: str = _version
 __all__ = [
     "CudaResult",
     "Devices",
+    "Diameter",
     "Error",
+    "Estimate",
     "Graph",
     "InputError",
     "NegativeCycleError",
@@ -46,6 +51,7 @@ __all__ = [
     "betweenness",
     "closeness",
     "devices",
+    "diameter",
     "eccentricity",
     "edge_betweenness",
     "harmonic",

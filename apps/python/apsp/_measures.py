@@ -2,6 +2,7 @@
 
 Each function takes a result, or anything that solve() takes with its options. A graph is solved a
 block at a time, so no matrix need fit in memory. A figure that is undefined is None.
+With `top`, a centrality's dict holds only that many, the most central first.
 """
 
 import os
@@ -10,8 +11,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Unpack, overload
 
 from ._by_edge import By, output_name, save_edges, shaped
+from ._errors import InputError
 from ._job import OPTIONS, job_for, job_of
-from ._options import Direction, Options, checked, count, one_of
+from ._options import Direction, Options, checked, count, number, one_of, truth
 from ._read import open_source
 from ._values import Array
 
@@ -65,56 +67,126 @@ def stats(
     )
 
 
-def _measure(
-    graph: Any,
-    measure: str,
-    options: Mapping[str, object],
-    direction: Direction = "out",
-    normalized: bool = False,
-    samples: int | None = None,
-    seed: int = 1,
-) -> dict[Any, Any]:
-    incoming = one_of("direction", direction, Direction) == "in"
-    sampling = count("samples", samples or 0), count("seed", seed, 2**64 - 1)
+@dataclass(frozen=True, kw_only=True)
+class Diameter:
+    """The figures of `apsp diameter`, which mean what those of Stats do."""
+
+    diameter: float | None
+    diameter_ends: tuple[Any, Any] | None
+    """Any pair that lies so far apart."""
+    radius: float | None
+    center: list[Any] | None
+    """None unless it was asked for."""
+    searches: int
+
+
+def diameter(graph: Any, /, *, center: bool = False, **options: Unpack[Options]) -> Diameter:
+    """The exact diameter and radius, on most graphs from a few searches.
+
+    `center` also lists the vertices that have the radius, which can cost much more.
+    """
     with job_for(graph, options) as (job, labelled):
-        vertices, _, values, normalizer, _ = job.centrality(measure, incoming, *sampling, False)
-    if normalized and normalizer is not None:
-        values = [value * normalizer for value in values]
+        longest, ends, radius, central, searches = job.diameter(truth("center", center))
+    return Diameter(
+        diameter=longest,
+        diameter_ends=tuple(labelled._labels_of(ends)) or None,
+        radius=radius,
+        center=labelled._labels_of(central) if center else None,
+        searches=searches,
+    )
+
+
+class Estimate(dict[Any, float]):
+    """Betweenness for `samples` or `error`: a dict that says how it was drawn."""
+
+    samples: int
+    """The rows or paths that were drawn, or 0 if every path was counted."""
+    error: float | None
+    """With probability 0.9, every normalized value is within this. None if no bound is known."""
+
+
+def _top(top: int | None) -> int:
+    if top is not None and count("top", top) == 0:
+        raise InputError("top must be 1 or more")
+    return int(top or 0)
+
+
+def _sampling(samples: int | None, error: float | None, seed: int) -> tuple[int, float | None, int]:
+    bound = None if error is None else float(number("error", error))
+    return count("samples", samples or 0), bound, count("seed", seed, 2**64 - 1)
+
+
+def _marked(
+    values: dict[Any, float], is_estimate: bool, drawn: int, bound: float | None
+) -> dict[Any, float]:
+    if not is_estimate:
+        return values
+    found = Estimate(values)
+    found.samples, found.error = drawn, bound if drawn else 0.0
+    return found
+
+
+def _measure(
+    graph: Any, measure: str, options: Mapping[str, object], top: int | None, direction: Direction
+) -> dict[Any, float | None]:
+    how = one_of("direction", direction, Direction) == "in", _top(top)
+    with job_for(graph, options) as (job, labelled):
+        vertices, _, values, *_ = job.centrality(measure, *how, 0, None, 1, False, False)
     return dict(zip(labelled._labels_of(vertices), values, strict=True))
 
 
 def closeness(
-    graph: Any, /, *, direction: Direction = "out", **options: Unpack[Options]
+    graph: Any,
+    /,
+    *,
+    direction: Direction = "out",
+    top: int | None = None,
+    **options: Unpack[Options],
 ) -> dict[Any, float | None]:
     """Wasserman and Faust's closeness of each label. NetworkX's is direction="in".
 
     It is 0 if a vertex's distances sum to 0, and None if one is negative.
     """
-    return _measure(graph, "closeness", options, direction)
+    return _measure(graph, "closeness", options, top, direction)
 
 
 def harmonic(
-    graph: Any, /, *, direction: Direction = "out", **options: Unpack[Options]
+    graph: Any,
+    /,
+    *,
+    direction: Direction = "out",
+    top: int | None = None,
+    **options: Unpack[Options],
 ) -> dict[Any, float | None]:
     """For each label, the sum of 1 / d for d > 0, over n - 1; None if a distance is negative."""
-    return _measure(graph, "harmonic", options, direction)
+    return _measure(graph, "harmonic", options, top, direction)
 
 
 def eccentricity(
-    graph: Any, /, *, direction: Direction = "out", **options: Unpack[Options]
+    graph: Any,
+    /,
+    *,
+    direction: Direction = "out",
+    top: int | None = None,
+    **options: Unpack[Options],
 ) -> dict[Any, float | None]:
     """For each label, the greatest finite distance; None if nothing is reached."""
-    return _measure(graph, "eccentricity", options, direction)
+    return _measure(graph, "eccentricity", options, top, direction)
 
 
 def local_efficiency(
-    graph: Any, /, *, direction: Direction = "out", **options: Unpack[Options]
+    graph: Any,
+    /,
+    *,
+    direction: Direction = "out",
+    top: int | None = None,
+    **options: Unpack[Options],
 ) -> dict[Any, float | None]:
     """For each label, the efficiency of the subgraph on its neighbours, along arcs either way.
 
     NetworkX's figure is the mean of these, with unweighted=True.
     """
-    return _measure(graph, "local-efficiency", options, direction)
+    return _measure(graph, "local-efficiency", options, top, direction)
 
 
 def betweenness(
@@ -122,16 +194,31 @@ def betweenness(
     /,
     *,
     normalized: bool = False,
+    endpoints: bool = False,
+    top: int | None = None,
     samples: int | None = None,
+    error: float | None = None,
     seed: int = 1,
     **options: Unpack[Options],
 ) -> dict[Any, float]:
     """For each label, the sum over pairs of the fraction of shortest paths that pass through.
 
-    It is halved if the graph is undirected. `normalized` gives NetworkX's scale, and `samples` an
-    estimate from that many rows. A cycle of weight 0 raises InputError; min_weight= removes it.
+    It is halved if the graph is undirected. `normalized` gives NetworkX's scale, and `endpoints`
+    also counts a path for its two ends. A cycle of weight 0 raises InputError; min_weight= removes
+    it.
+
+    `samples` gives an Estimate from that many rows. `error` gives one whose normalized values are
+    all within that of the truth, with probability 0.9 or more.
     """
-    return _measure(graph, "betweenness", options, "out", normalized, samples, seed)
+    how = _top(top), *_sampling(samples, error, seed), truth("endpoints", endpoints)
+    with job_for(graph, options) as (job, labelled):
+        vertices, _, values, normalizer, _, drawn, bound = job.centrality(
+            "betweenness", False, *how, False
+        )
+    if normalized and normalizer is not None:
+        values = [value * normalizer for value in values]
+    found = dict(zip(labelled._labels_of(vertices), values, strict=True))
+    return _marked(found, bool(samples or error), drawn, bound)
 
 
 @overload
@@ -140,9 +227,11 @@ def edge_betweenness(
     /,
     *,
     by: Literal["pair"] = "pair",
+    top: int | None = None,
     edges_out: str | os.PathLike[str] | None = None,
     normalized: bool = False,
     samples: int | None = None,
+    error: float | None = None,
     seed: int = 1,
     **options: Unpack[Options],
 ) -> dict[tuple[Any, Any], float]: ...
@@ -157,6 +246,7 @@ def edge_betweenness(
     edges_out: str | os.PathLike[str] | None = None,
     normalized: bool = False,
     samples: int | None = None,
+    error: float | None = None,
     seed: int = 1,
     **options: Unpack[Options],
 ) -> dict[tuple[Any, Any, Any], float]: ...
@@ -171,6 +261,7 @@ def edge_betweenness(
     edges_out: str | os.PathLike[str] | None = None,
     normalized: bool = False,
     samples: int | None = None,
+    error: float | None = None,
     seed: int = 1,
     **options: Unpack[Options],
 ) -> Array: ...
@@ -181,9 +272,11 @@ def edge_betweenness(
     /,
     *,
     by: By = "pair",
+    top: int | None = None,
     edges_out: str | os.PathLike[str] | None = None,
     normalized: bool = False,
     samples: int | None = None,
+    error: float | None = None,
     seed: int = 1,
     **options: Unpack[Options],
 ) -> dict[Any, float] | Array:
@@ -197,18 +290,26 @@ def edge_betweenness(
     edges_out also saves the input's rows with the values beside them, as CSV.
     """
     one_of("by", by, By)
-    sampling = count("samples", samples or 0), count("seed", seed, 2**64 - 1)
+    if top is not None and by != "pair":
+        raise InputError(f"top= does not apply to by={by!r}, which keeps the input's order")
+    how = _top(top), *_sampling(samples, error, seed), False
     given = checked(options, OPTIONS)
     name = None if edges_out is None else output_name(edges_out, graph)
     opened = open_source(graph, given if name is None else given | {"keep_rows": True})
     with job_of(opened, given) as (job, labelled):
-        tails, heads, values, normalizer, of_edges = job.centrality(
-            "edge-betweenness", False, *sampling, by != "pair" or name is not None
+        tails, heads, values, normalizer, of_edges, drawn, bound = job.centrality(
+            "edge-betweenness", False, *how, by != "pair" or name is not None
         )
     scale = normalizer if normalized and normalizer is not None else 1.0
     if name is not None:
         save_edges(labelled, {"edge_betweenness": of_edges * scale}, name, given)
-    if by != "pair":
-        return shaped(labelled, of_edges * scale, by)
-    pairs = zip(labelled._labels_of(tails), labelled._labels_of(heads), strict=True)
-    return {pair: value * scale for pair, value in zip(pairs, values, strict=True)}
+    if by == "pair":
+        pairs = zip(labelled._labels_of(tails), labelled._labels_of(heads), strict=True)
+        found: dict[Any, float] | Array = {
+            pair: value * scale for pair, value in zip(pairs, values, strict=True)
+        }
+    else:
+        found = shaped(labelled, of_edges * scale, by)
+    return (
+        _marked(found, bool(samples or error), drawn, bound) if isinstance(found, dict) else found
+    )

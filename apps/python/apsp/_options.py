@@ -96,7 +96,7 @@ def count(name: str, value: Any, most: int = 2**63 - 1) -> int:
     return whole
 
 
-def _number(name: str, value: Any) -> float:
+def number(name: str, value: Any) -> float:
     if not isinstance(value, numbers.Number):
         raise TypeError(f"{name} must be a number, not {value!r}")
     if isinstance(value, numbers.Integral) and -(2**63) <= int(value) < 2**63:
@@ -104,7 +104,7 @@ def _number(name: str, value: Any) -> float:
     return float(value)  # type: ignore[arg-type]
 
 
-def _truth(name: str, value: object) -> bool:
+def truth(name: str, value: object) -> bool:
     if value not in (True, False):
         raise TypeError(f"{name} must be True or False, not {value!r}")
     return bool(value)
@@ -165,8 +165,8 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
     "method": lambda name, value: one_of(name, value, Method),
     "dtype": _value_type,
     "keep_columns": _column_list,
-    **dict.fromkeys(("directed", *_SWITCHES), _truth),
-    **dict.fromkeys(("no_path", "cutoff", "min_weight"), _number),
+    **dict.fromkeys(("directed", *_SWITCHES), truth),
+    **dict.fromkeys(("no_path", "cutoff", "min_weight"), number),
     **dict.fromkeys(("labels", "zones", "rows", "columns"), _label_list),
     **dict.fromkeys(("source", "target", "weight", "reverse_weight"), lambda name, value: value),
     **dict.fromkeys(("where", "encoding"), _text),

@@ -1,14 +1,14 @@
 """Distances: in memory, in a file, and in the caller's own arrays."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Protocol, Unpack, overload
 
 from . import _core, _gpu
 from ._cuda_result import CudaResult
 from ._errors import InputError
 from ._job import OPTIONS, job_for, job_of
-from ._options import LIMITS, SOLVING, Limits, Options, among, checked, limits, one_of
+from ._options import LIMITS, SOLVING, Limits, Options, among, checked, limits, one_of, truth
 from ._read import file_name, open_source
 from ._result import Result
 
@@ -21,12 +21,18 @@ class _GpuArray(Protocol):
 
 
 @overload
+def solve(graph: object, /, *, sparse: Literal[True], **options: Unpack[Options]) -> Any: ...
+@overload
 def solve(graph: _GpuArray, /, *, on: _On | None = None, **options: Unpack[Options]) -> Any: ...
 @overload
 def solve(graph: object, /, *, on: _On, **options: Unpack[Options]) -> CudaResult: ...
 @overload
-def solve(graph: object, /, *, on: None = None, **options: Unpack[Options]) -> Result: ...
-def solve(graph: Any, /, *, on: _On | None = None, **options: Unpack[Options]) -> Any:
+def solve(
+    graph: object, /, *, on: None = None, sparse: Literal[False] = False, **options: Unpack[Options]
+) -> Result: ...
+def solve(
+    graph: Any, /, *, on: _On | None = None, sparse: bool = False, **options: Unpack[Options]
+) -> Any:
     """The shortest distances between all vertices, along outgoing edges.
 
     `graph` is anything that read() takes, with its options, or a result, to get a part of it.
@@ -40,6 +46,8 @@ def solve(graph: Any, /, *, on: _On | None = None, **options: Unpack[Options]) -
     method: "dense", "sparse" or "search". By default, the fastest.
     on: "cuda" leaves the distances in the GPU's memory, as a CudaResult. They are also solved
         there, unless device is "cpu".
+    sparse: gives a SciPy csr_array that stores the pairs with a path, also those at distance 0,
+        such as a vertex and itself. Its time and memory follow their number.
 
     Integers and decimals are solved exactly, unless dtype is a float type. Negative weights are
     allowed. Raises NegativeCycleError, InputError and ResourceError.
@@ -47,6 +55,10 @@ def solve(graph: Any, /, *, on: _On | None = None, **options: Unpack[Options]) -
     given = checked(options, OPTIONS)
     if on is not None:
         one_of("on", on, _On)
+    if truth("sparse", sparse):
+        if on or _gpu.is_on_gpu(graph):
+            raise InputError("sparse=True takes a graph on the host, and leaves its result there")
+        return _sparse(graph, given)
     if _gpu.is_on_gpu(graph):
         return _gpu.solve(graph, given)
     opened = open_source(graph, given)
@@ -57,6 +69,17 @@ def solve(graph: Any, /, *, on: _On | None = None, **options: Unpack[Options]) -
         return opened
     with job_of(opened, given) as (job, labelled):
         return CudaResult(job.solve_cuda(), labelled) if on else Result._of(job.solve(), labelled)
+
+
+def _sparse(graph: Any, given: Mapping[str, Any]) -> Any:
+    from scipy.sparse import csr_array
+
+    with job_of(open_source(graph, given), given) as (job, _):
+        (distances,), (columns,), (first,), width = job.solve_sparse()
+    # SciPy would widen the columns to the type of the offsets.
+    if first[-1] < 2**31:
+        first = first.astype(columns.dtype)
+    return csr_array((distances, columns, first), shape=(len(first) - 1, width))
 
 
 def save(graph: Any, path: str | os.PathLike[str], /, **options: Unpack[Options]) -> None:

@@ -2,6 +2,7 @@
 #include <apsp/apsp.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "analytics/figures.h"
 #include "analytics/notebook.h"
@@ -70,6 +71,15 @@ Table solve_job(Job& asked) {
   });
 }
 
+nb::tuple solve_sparse_job(Job& asked) {
+  const auto [table, columns] = asked.run([](job::Job& job) {
+    RowSource& rows = job.rows(Question::Output::kLists);
+    return std::pair(sparse_table(rows), rows.description().columns.size());
+  });
+  return nb::make_tuple(to_numpy(table.distances), to_numpy(table.columns), to_numpy(table.first),
+                        columns);
+}
+
 /// As text with that separator, or else as a result file.
 void save_job(Job& asked, nb::handle path, const std::string& separator) {
   asked.run([name = from_str(path), &separator](job::Job& job) {
@@ -119,18 +129,40 @@ nb::dict stats_of(Job& asked, std::optional<std::size_t> samples, std::uint64_t 
   return figures;
 }
 
-nb::tuple centrality_of(Job& asked, const std::string& measure, bool incoming, std::size_t samples,
-                        std::uint64_t seed, bool for_each_edge) {
+nb::tuple diameter_of(Job& asked, bool center) {
+  const Diameter found = asked.run([&](job::Job& job) { return job.diameter(center); });
+  std::vector<Vertex> ends;
+  if (found.diameter_ends) ends = {(*found.diameter_ends)[0], (*found.diameter_ends)[1]};
+  return nb::make_tuple(found.diameter, ends, found.radius, found.center, found.searches);
+}
+
+/// Keeps only the `top` most central, in order of rank.
+void keep_top(Centrality& centrality, std::size_t top) {
+  const std::vector<std::size_t> ranking = centrality.ranking(top);
+  const auto keep = [&](auto& list) {
+    if (list.empty()) return;
+    const auto all = std::exchange(list, {});
+    for (const std::size_t i : ranking) list.push_back(all[i]);
+  };
+  keep(centrality.vertices);
+  keep(centrality.heads);
+  keep(centrality.values);
+}
+
+nb::tuple centrality_of(Job& asked, const std::string& measure, bool incoming, std::size_t top,
+                        std::size_t samples, std::optional<double> error, std::uint64_t seed,
+                        bool endpoints, bool for_each_edge) {
   Column edges;
-  const std::vector<Centrality> all = asked.run([&](job::Job& job) {
-    auto measures = job.centralities({measure_named(measure)},
-                                     {incoming ? Direction::kIn : Direction::kOut, samples, seed});
-    if (for_each_edge) edges = by_edge(job.graph(), measures.front(), job.options().control);
-    return measures;
+  const CentralityOptions how{
+      incoming ? Direction::kIn : Direction::kOut, samples, seed, top, error, endpoints};
+  const Centrality found = asked.run([&](job::Job& job) {
+    Centrality all = std::move(job.centralities({measure_named(measure)}, how).front());
+    if (for_each_edge) edges = by_edge(job.graph(), all, job.options().control);
+    if (top > 0) keep_top(all, top);
+    return all;
   });
-  const Centrality& found = all.front();
   return nb::make_tuple(found.vertices, found.heads, found.values, found.normalizer,
-                        to_python(std::move(edges.values)));
+                        to_python(std::move(edges.values)), found.samples, found.error);
 }
 
 nb::tuple nearest_of(Job& asked, std::size_t count) {
@@ -225,12 +257,15 @@ void bind_jobs(nb::module_& module) {
            [](Job& asked) {
              return asked.run([](job::Job& job) { return solve_cuda(job.graph(), job.options()); });
            })
+      .def("solve_sparse", solve_sparse_job)
       .def("save", save_job)
+      .def("diameter", diameter_of)
       .def("stats", stats_of, nb::arg().none(), nb::arg())
       .def("nearest", nearest_of)
       .def("read_amounts", amounts_in)
       .def("access", access_of, nb::arg(), nb::arg(), nb::arg().none())
-      .def("centrality", centrality_of)
+      .def("centrality", centrality_of, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+           nb::arg().none(), nb::arg(), nb::arg(), nb::arg())
       .def("paths", paths_of)
       .def("predecessors",
            [](Job& asked) {

@@ -42,11 +42,17 @@ struct CentralityOptions {
   /// If not 0, betweenness is estimated from this many rows, drawn without repeats, and scaled up.
   /// The other measures stay exact.
   std::size_t samples = 0;
-  /// The same seed draws the same rows on every machine.
+  /// The same seed draws the same rows and paths on every machine.
   std::uint64_t seed = 1;
   /// If not 0, only ranking(top) is wanted. Closeness, harmonic centrality and eccentricity may
   /// then leave the other values empty, and take a few rows in place of all.
   std::size_t top = 0;
+  /// In place of `samples`: betweenness is estimated from as many random paths or rows as put every
+  /// normalised value within this of the truth, with probability 0.9 or more. It is exact where
+  /// that is quicker.
+  std::optional<double> error = {};
+  /// A path also counts for the two vertices that it joins. Only for Measure::kBetweenness.
+  bool endpoints = false;
 };
 
 /// One measure's values.
@@ -62,8 +68,10 @@ struct Centrality {
   std::vector<std::optional<Number>> values = {};
   /// For betweenness, a value times this is on NetworkX's normalised scale.
   std::optional<double> normalizer = {};
-  /// The number of rows drawn, if the values are estimates; else 0.
+  /// The number of rows or paths drawn, if the values are estimates; else 0.
   std::size_t samples = 0;
+  /// For betweenness, CentralityOptions::error if that was given, or 0 if every path was counted.
+  std::optional<double> error = {};
 
   /// Up to `top` indices into `values`, most central first: the greatest value, or the least
   /// eccentricity. Ties keep their order, and undefined values come last.
@@ -72,12 +80,14 @@ struct Centrality {
 
 /// The measures, in the order given, from one solve. The thread count never changes a bit of them.
 ///
-/// Betweenness takes O(rows * edges) time and O(threads * edges) memory, and the others one pass
-/// over the rows and O(n) memory. Betweenness needs whole and precise rows, so it solves the graph
-/// again if the table lacks columns, holds f32, or has both a cutoff and negative weights.
+/// Betweenness takes time for the edges that each row reaches and O(threads * edges) memory, and
+/// the others one pass over the rows and O(n) memory. Betweenness needs whole and precise rows, so
+/// it solves the graph again if the table lacks columns, holds f32, or has both a cutoff and
+/// negative weights.
 ///
-/// Throws what the source does. For betweenness, throws InputError, which names an edge, if a cycle
-/// of two or more vertices weighs 0.
+/// Throws what the source does, and InputError for an option that suits none of the measures. For
+/// betweenness, throws InputError, which names an edge, if a cycle of two or more vertices weighs
+/// 0.
 std::vector<Centrality> centralities(RowSource& rows, const std::vector<Measure>& measures,
                                      const CentralityOptions& options = {});
 
