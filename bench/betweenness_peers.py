@@ -9,6 +9,7 @@ import statistics
 import tempfile
 from collections.abc import Callable
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -37,12 +38,16 @@ def betweenness(arcs: sparse.csr_array, **how: Any) -> tuple[float, np.ndarray]:
     return seconds, np.array(list(found.values()))
 
 
-def beside_igraph(work: str, arcs: sparse.csr_array, cutoff: int | None, least: float) -> None:
+def beside_igraph(
+    work: str, arcs: sparse.csr_array, cutoff: int | None, least: float, repeats: int = 1
+) -> None:
     edges = sparse.triu(arcs).tocoo()
     peer = igraph.Graph(n=arcs.shape[0], edges=np.c_[edges.row, edges.col].tolist())
     weights = edges.data.tolist() if edges.data.max() > 1 else None
-    other, expected = timed(partial(peer.betweenness, weights=weights, cutoff=cutoff))
-    mine, found = betweenness(arcs, cutoff=cutoff, threads=1)
+    theirs = partial(peer.betweenness, weights=weights, cutoff=cutoff)
+    other, expected = min((timed(theirs) for _ in range(repeats)), key=itemgetter(0))
+    runs = (betweenness(arcs, cutoff=cutoff, threads=1) for _ in range(repeats))
+    mine, found = min(runs, key=itemgetter(0))
     check(np.allclose(found, expected, rtol=1e-10, atol=0), work)
     faster(f"{work}, one thread", mine, {"igraph": other}, least)
 
@@ -85,7 +90,7 @@ def main() -> None:
             beside_igraph(f"{name}, betweenness within {cutoff:,}", arcs, cutoff, 5)
     tails = 2 * np.arange(SEPARATE_EDGES)
     apart = unweighted(tails, tails + 1)
-    beside_igraph(f"{SEPARATE_EDGES:,} separate edges, betweenness", apart, None, 1)
+    beside_igraph(f"{SEPARATE_EDGES:,} separate edges, betweenness", apart, None, 1, repeats=9)
     beside_kadabra("Enron", unweighted(*np.loadtxt(datasets / "email-Enron.txt.gz", np.int64).T))
 
 

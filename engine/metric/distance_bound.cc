@@ -194,6 +194,12 @@ Int128 reduced_distance_bound(const Problem& problem, std::int64_t depth, std::i
   if (bound + depth >= kNoPath<std::int32_t>) goal = kNoPath<std::int32_t>;
   if (bound + depth >= ceiling) goal = ceiling;
   if (goal == 0) return bound;
+  // With so few arcs it is likely in small pieces, whose sizes cost less than the searches.
+  if (graph.arcs < 2 * n && goal == kNoPath<std::int16_t>) {
+    const std::size_t largest = weak_components(problem.network.graph()).largest().size();
+    const Int128 in_piece = Int128{std::max<Weight>(heaviest, 0)} * largest + depth;
+    if (in_piece + depth < goal) return in_piece;
+  }
   // A graph has one goal for each ceiling, and one ceiling.
   const auto search = [&] { return HubBound{hub_bound(problem, goal)}; };
   return std::min(bound, problem.metric.cache().get(problem.control, search)->distance);

@@ -236,7 +236,8 @@ class PathDrawer {
       double left = label.paths * random.unit();
       node = label.parent;
       for (std::size_t link = label.more_parents; link != kNoLink; link = links_[link].next) {
-        if ((left -= labels_[links_[link].parent][s].paths) >= 0) continue;
+        left -= labels_[links_[link].parent][s].paths;
+        if (left >= 0) continue;
         node = links_[link].parent;
         break;
       }

@@ -69,6 +69,20 @@ TEST(Listing, IsPlannedAsASearchOnEachRank) {
   });
 }
 
+TEST(Listing, OfSmallPiecesWhoseDistancesJustFitOrOutgrow16Bits) {
+  for (const std::int64_t weight : {10'000, 17'000}) {
+    Sample chains{.vertices = 402};
+    for (Vertex v = 0; v < chains.vertices; ++v) {
+      if (v % 3 == 2) continue;
+      chains.edges.tails.push_back(v);
+      chains.edges.heads.push_back(v + 1);
+    }
+    weigh(chains, [&] { return weight; });
+    Solver rows = make_solver(chains.graph(), {}, {.question = {Question::Output::kLists}});
+    expect_lists(rows, expected_table(chains, {}));
+  }
+}
+
 TEST(Listing, GoesOnAfterAPassHasEnoughEntries) {
   constexpr Vertex kRing = 1000;
   Edges ring{first_rows(kRing), first_rows(kRing)};

@@ -1,7 +1,7 @@
 """Distances: in memory, in a file, and in the caller's own arrays."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, Literal, Protocol, Unpack, overload
 
 from . import _core, _gpu
@@ -71,7 +71,7 @@ def solve(
         return CudaResult(job.solve_cuda(), labelled) if on else Result._of(job.solve(), labelled)
 
 
-def _sparse(graph: Any, given: Mapping[str, Any]) -> Any:
+def _sparse(graph: Any, given: dict[str, Any]) -> Any:
     from scipy.sparse import csr_array
 
     with job_of(open_source(graph, given), given) as (job, _):
