@@ -125,26 +125,25 @@ void resize_in_steps(std::vector<T>& list, std::size_t count, const Control& con
 class PairFilter {
  public:
   explicit PairFilter(std::size_t most)
-      : shift_(64 - std::bit_width(most / kPairsPerFlag | 1)),
-        flags_(std::size_t{1} << (64 - shift_)) {}
+      : shift_(64 - std::bit_width(most | 63)), words_(std::size_t{1} << (64 - 6 - shift_)) {}
 
   void add(Vertex tail, Vertex head) {
-    flags_[hash(tail, head)].store(true, std::memory_order_relaxed);
+    const std::size_t bit = hash(tail, head);
+    if (!has(tail, head)) words_[bit / 64] |= std::uint64_t{1} << bit % 64;
   }
+
   bool has(Vertex tail, Vertex head) const {
-    return flags_[hash(tail, head)].load(std::memory_order_relaxed);
+    const std::size_t bit = hash(tail, head);
+    return (words_[bit / 64].load(std::memory_order_relaxed) >> bit % 64 & 1) != 0;
   }
 
  private:
-  /// A flag is a byte, so that setting it takes no lock.
-  static constexpr std::size_t kPairsPerFlag = 8;
-
   std::size_t hash(std::uint64_t tail, Vertex head) const {
     return (tail << 32 | head) * 0x9e3779b97f4a7c15 >> shift_;
   }
 
   int shift_;
-  std::vector<std::atomic<bool>> flags_;
+  std::vector<std::atomic<std::uint64_t>> words_;
 };
 
 /// An empty list of the narrowest type that holds such weights.
