@@ -193,7 +193,11 @@ Int128 reduced_distance_bound(const Problem& problem, std::int64_t depth, std::i
   if (bound + depth >= kNoPath<std::int16_t> && n >= kWorthNarrowing) goal = kNoPath<std::int16_t>;
   if (bound + depth >= kNoPath<std::int32_t>) goal = kNoPath<std::int32_t>;
   if (bound + depth >= ceiling) goal = ceiling;
-  if (goal == 0) return bound;
+  // Nor do they pay for a row or two, which take no longer to find than the bound does.
+  constexpr std::size_t kFewRows = 2;
+  Cache& cache = problem.metric.cache();
+  if (goal == 0 || (goal < ceiling && problem.rows() <= kFewRows && !cache.find<HubBound>()))
+    return bound;
   // With so few arcs it is likely in small pieces, whose sizes cost less than the searches.
   if (graph.arcs < 2 * n && goal == kNoPath<std::int16_t>) {
     const std::size_t largest = weak_components(problem.network.graph()).largest().size();
@@ -202,7 +206,7 @@ Int128 reduced_distance_bound(const Problem& problem, std::int64_t depth, std::i
   }
   // A graph has one goal for each ceiling, and one ceiling.
   const auto search = [&] { return HubBound{hub_bound(problem, goal)}; };
-  return std::min(bound, problem.metric.cache().get(problem.control, search)->distance);
+  return std::min(bound, cache.get(problem.control, search)->distance);
 }
 
 template <class T>
