@@ -15,6 +15,7 @@ from typing import Any
 import graphs
 import networkit
 import numpy as np
+from betweenness import new_york
 from scipy import sparse
 from scipy.sparse import csgraph
 from score import benchmark, check, costs, faster, timed
@@ -32,6 +33,20 @@ def in_networkit(arcs: sparse.csr_array) -> Any:
     edges = sparse.triu(arcs).tocoo()
     ends = edges.row.astype(np.uint64), edges.col.astype(np.uint64)
     return networkit.GraphFromCoo(ends, n=arcs.shape[0])
+
+
+def country(city: sparse.csr_array, side: int = 4) -> sparse.csr_array:
+    """Copies of a city in a square, each joined to its neighbours by 40 roads."""
+    n = city.shape[0]
+    at = np.arange(0, 8000, 200)
+    roads = [
+        sparse.csr_array((np.full(len(at), 5000), (tails, heads)), shape=(n, n))
+        for tails, heads in ((at, n - 1 - at), (n // 3 + at, 2 * n // 3 + at))
+    ]
+    same, onward = (sparse.eye_array(side, k=k, dtype=int) for k in (0, 1))
+    kron = partial(sparse.kron, format="csr")
+    between = kron(kron(same, onward), roads[0]) + kron(kron(onward, same), roads[1])
+    return sparse.csr_array(kron(kron(same, same), city) + between + between.T)
 
 
 def unweighted_diameter(name: str, arcs: sparse.csr_array) -> None:
@@ -83,11 +98,9 @@ def main() -> None:
         unweighted_diameter("social-300k", social)
         unweighted_diameter("social-1m", make("social-1m"))
         weighted_diameter("mesh-1m", make("mesh-1m"))
+        roads = new_york(datasets, Path(folder) / "graph.txt")
 
-    u, v = np.sort(np.loadtxt(datasets / "NY.gr.gz", np.int64, skiprows=1), axis=1).T
-    n = v.max()
-    roads = sparse.csr_array((100 + (7919 * u + 104729 * v) % 2400, (u - 1, v - 1)), shape=(n, n))
-    roads += roads.T
+    weighted_diameter("country-4m", country(roads))
     unweighted_diameter("NewYork, unweighted", roads.sign())
     beside_all_pairs("NewYork, every eccentricity", roads, apsp.eccentricity, 5)
     ring = sparse.csr_array(
