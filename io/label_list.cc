@@ -224,7 +224,8 @@ std::vector<std::pair<Vertex, Vertex>> read_pairs(const std::filesystem::path& p
 }
 
 std::vector<double> read_amounts(const std::filesystem::path& path, const Labels& labels,
-                                 std::vector<std::string>& warnings, const Control& control) {
+                                 bool is_part, std::vector<std::string>& warnings,
+                                 const Control& control) {
   ByteSource bytes(path, control);
   LineSource lines(bytes);
   const Table table = survey_table(lines);
@@ -240,6 +241,7 @@ std::vector<double> read_amounts(const std::filesystem::path& path, const Labels
 
   std::vector<double> amounts(labels.size());
   std::vector<std::size_t> line_of(labels.size());
+  std::size_t outside = 0;
   RowReader rows(lines, table.separator);
   while (rows.next()) {
     if (rows.line() < table.rows[layout.first_data].line) continue;
@@ -256,7 +258,11 @@ std::vector<double> read_amounts(const std::filesystem::path& path, const Labels
     }
     const std::string_view label = without_formula_guard(cells[layout.label]);
     const auto vertex = labelled(labels, label);
-    if (!vertex) lines.fail(no_such_label(labels, label));
+    if (!vertex && !is_part) lines.fail(no_such_label(labels, label));
+    if (!vertex) {
+      ++outside;
+      continue;
+    }
     if (const std::size_t earlier = std::exchange(line_of[*vertex], rows.line())) {
       lines.fail(
           fmt::format("{} already has an amount, on line {}; add them up", quote(label), earlier));
@@ -273,6 +279,10 @@ std::vector<double> read_amounts(const std::filesystem::path& path, const Labels
       lines.fail(fmt::format(
           "the amount {} is not a finite number; correct it, or write 0 for none", quote(cell)));
     }
+  }
+  if (outside > 0) {
+    warnings.push_back(
+        fmt::format("amounts whose label is not in the component were left out: {}", outside));
   }
   if (const auto& doubt = numbers.doubt()) {
     warnings.push_back(lines.message(

@@ -30,8 +30,10 @@ std::vector<std::pair<Vertex, Vertex>> read_pairs(const std::filesystem::path& p
 
 /// An amount for each vertex, from a table with a label and an amount on each row; 0 for a vertex
 /// that it leaves out. A label that is unknown or repeated, and an amount that is no finite number,
-/// are InputErrors with their file and line. Doubts about a number go to `warnings`.
+/// are InputErrors with their file and line. If the graph `is_part` of its input, unknown labels
+/// are left out. That and doubts about a number go to `warnings`.
 std::vector<double> read_amounts(const std::filesystem::path& path, const Labels& labels,
-                                 std::vector<std::string>& warnings, const Control& control = {});
+                                 bool is_part, std::vector<std::string>& warnings,
+                                 const Control& control = {});
 
 }  // namespace apsp::io

@@ -46,6 +46,15 @@ std::vector<std::size_t> Centrality::ranking(std::size_t top) const {
     if (measure == Measure::kEccentricity && values[a] && values[b]) return values[a] < values[b];
     return values[a] > values[b];
   });
+  // Equal loads may differ by the rounding of their sums.
+  constexpr double kTie = 1e-13;
+  for (auto run = order.begin(); run != order.end() && is_betweenness(measure);) {
+    const auto value = [&](std::size_t i) { return number_as<double>(values[i].value_or(0.0)); };
+    const double least = value(*run) * (1 - kTie);
+    const auto end = std::find_if(run + 1, order.end(), [&](auto i) { return value(i) < least; });
+    std::sort(run, end);
+    run = end;
+  }
   order.resize(std::min(top, order.size()));
   return order;
 }

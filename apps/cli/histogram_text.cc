@@ -16,7 +16,7 @@ std::string histogram_text(const Stats& stats) {
   if (bars.fractions.empty()) return {};
   const double tallest = std::ranges::max(bars.fractions);
   TextTable table(">>");
-  table.add({"distance", "fraction"});
+  table.add({"distance", "share"});
   for (std::size_t bar = 0; bar < bars.fractions.size(); ++bar) {
     const double fraction = bars.fractions[bar];
     std::vector<std::string> cells = {bars.name(bar), pictures::percent(fraction)};

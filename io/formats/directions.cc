@@ -68,8 +68,18 @@ Directions::Directions(Input& input, const Columns& columns, std::span<const Tab
     column_ = first_named(name);
     kind_ = kind;
     if (!column_) continue;
-    if (kind != Kind::kType && kind != Kind::kUnclearSign) break;
     const auto is_filled = [&](const Table::Row& row) { return !row.cell(*column_).empty(); };
+    const auto is_numeric = [&](const Table::Row& row) { return is_number(row.cell(*column_)); };
+    if (kind == Kind::kSign && std::ranges::any_of(sample, is_filled) &&
+        std::ranges::none_of(sample, is_numeric)) {
+      input.warn(
+          fmt::format("{} went unused, as it holds no numbers; if it says which ways rows lead, "
+                      "write 1 for forward, -1 for back and 0 for both",
+                      columns.describe(*column_)));
+      column_.reset();
+      continue;
+    }
+    if (kind != Kind::kType && kind != Kind::kUnclearSign) break;
     const auto is_clear = [&](const Table::Row& row) {
       return meaning(row.cell(*column_)).has_value();
     };
@@ -83,8 +93,15 @@ Directions::Directions(Input& input, const Columns& columns, std::span<const Tab
     column_.reset();
   }
 
-  const auto cost = first_named("cost");
-  const auto reverse = first_named("reverse_cost");
+  // osm2pgrouting also writes cost_s and reverse_cost_s.
+  std::string cost_name = "cost";
+  const auto other = std::ranges::find_if(columns.names(), [](const std::string& name) {
+    return column_key(name).starts_with("reversecost");
+  });
+  if (other != columns.names().end() && !first_named("reverse_cost"))
+    cost_name = column_key(*other).substr(std::string_view("reverse").size());
+  const auto cost = first_named(cost_name);
+  const auto reverse = first_named("reverse_" + cost_name);
   if (!reverse) return;
   const auto mentions_it = [&](const std::string& text) {
     const std::vector<std::size_t> used = columns.mentioned(text);
@@ -93,6 +110,8 @@ Directions::Directions(Input& input, const Columns& columns, std::span<const Tab
   if (mentions_it(options.weight)) return;
   if (cost) {
     costs_ = {*cost, *reverse};
+  } else if (mentions_it(options.reverse_weight)) {
+    costs_ = {*reverse, *reverse};  // which leaves the way forward open
   } else if (options.reverse_weight.empty() && options.directed != false) {
     input.warn(
         fmt::format("{} went unused, since no column is 'cost'; name it in "
@@ -106,10 +125,11 @@ bool Directions::reads(std::size_t column) const {
 }
 
 std::optional<OpenWays> Directions::meaning(std::string_view cell) const {
-  if (kind_ == Kind::kType) {
+  if (kind_ == Kind::kType || kind_ == Kind::kDirected) {
     const std::string word = lower(cell);
     if (word == "directed") return kOnlyForward;
-    return word == "undirected" || word == "mutual" ? std::optional(kBothWays) : std::nullopt;
+    if (word == "undirected" || word == "mutual") return kBothWays;
+    if (kind_ == Kind::kType) return std::nullopt;
   }
   if (kind_ == Kind::kSign || kind_ == Kind::kUnclearSign) {
     const auto sign = whole_cell(cell);
@@ -155,9 +175,10 @@ OpenWays Directions::read(RowCells row, bool two_way) {
           kind_ == Kind::kSign ? "1 for forward, -1 for back and 0 for both" : "1 or 0"));
     }
   }
-  for (const Way way : {kForward, kBack}) {
-    if (costs_ && cost_closes(row, (*costs_)[way])) open[way] = false;
-  }
+  if (!costs_) return open;
+  const auto [forward, back] = *costs_;
+  if (forward != back && cost_closes(row, forward)) open[kForward] = false;
+  if (cost_closes(row, back)) open[kBack] = false;
   return open;
 }
 
@@ -179,6 +200,7 @@ std::string Directions::finish() {
     }
   }
   if (costs_) used.insert(used.end(), costs_->begin(), costs_->end());
+  used.erase(std::unique(used.begin(), used.end()), used.end());
   return used.empty() ? "" : columns_->describe(used);
 }
 

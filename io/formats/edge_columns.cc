@@ -149,9 +149,11 @@ std::optional<Sides> Columns::sides(std::string_view flag, std::string_view want
 
 std::optional<std::string> Columns::stem_of_side(std::size_t column) const {
   const std::string key = lower(name(column));
-  const bool after = key.ends_with("_ab") || key.ends_with("_ba");
-  if (!after && !key.starts_with("ab_") && !key.starts_with("ba_")) return std::nullopt;
-  std::string stem = names_[column].substr(after ? 0 : 3, key.size() - 3);
+  const bool after = key.ends_with("ab") || key.ends_with("ba");
+  if (!after && !key.starts_with("ab") && !key.starts_with("ba")) return std::nullopt;
+  std::string stem = names_[column].substr(after ? 0 : 2, key.size() - 2);
+  if (after ? stem.ends_with('_') : stem.starts_with('_'))
+    stem.erase(after ? stem.size() - 1 : 0, 1);
   const auto pair = sides(kWeightFlag, stem);
   if (!pair || (*pair)[kForward] == (*pair)[kBack]) return std::nullopt;
   return stem;
@@ -246,6 +248,15 @@ EdgeColumns choose_edge_columns(Input& input, const Columns& columns,
     chosen.weight = usual_weight ? usual_weight : default_weight(input, columns, usable, chosen);
   }
   chosen.check(columns);
+  if (!columns.is_expression(kReverseWeightFlag, options.reverse_weight)) {
+    const auto back = columns.named(kReverseWeightFlag, options.reverse_weight);
+    if (back == chosen.source || back == chosen.target) {
+      columns.fail(
+          fmt::format("{} is an end, so cannot be {}; write a constant as 2.0",
+                      columns.describe(back == chosen.source ? chosen.source : chosen.target),
+                      kReverseWeightFlag));
+    }
+  }
   remove(usable, chosen.weight);
   for (const std::string* text : {&options.weight, &options.reverse_weight, &options.where}) {
     for (const std::size_t column : columns.mentioned(*text)) remove(usable, column);

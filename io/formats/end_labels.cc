@@ -3,12 +3,17 @@
 #include <fmt/core.h>
 
 #include "io/formats/label_doubts.h"
+#include "io/input/number.h"
 
 namespace apsp::io {
 
 LabelTable::Ticket EndLabels::add_number(std::string_view cell) {
   const std::optional<std::int64_t> id = real_id(cell);
-  if (!id) return table_.add(cell);
+  if (!id) {
+    has_fractions_ = has_fractions_ || (cell.find('.') != cell.npos && is_number(cell));
+    return table_.add(cell);
+  }
+  if (rewritten_.empty()) rewritten_ = cell;
   // Excel shows six digits of a number from here on, and saves what it shows.
   constexpr std::int64_t kLongInExcel = 100'000'000'000;
   const bool rounded = std::abs(*id) > std::int64_t{1} << 53 ||
@@ -29,6 +34,12 @@ void EndLabels::fail_empty(std::size_t column) const {
 
 void EndLabels::resolve(EdgeSink& sink) {
   sink.resolve(table_);
+  if (has_fractions_ && !rewritten_.empty()) {
+    input_.warn(fmt::format(
+        "the id {} is the same vertex as its whole number, though other ids have fractions; put a "
+        "letter before them all if they are codes",
+        quote(rewritten_)));
+  }
   if (!table_.all_integers()) warn_of_doubtful_labels(input_);
 }
 

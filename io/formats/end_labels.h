@@ -28,6 +28,8 @@ class EndLabels {
   Input& input_;
   LabelTable table_;
   bool doubted_digits_ = false;
+  std::string rewritten_;  ///< The first id that was written as a real.
+  bool has_fractions_ = false;
 };
 
 }  // namespace apsp::io

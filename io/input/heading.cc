@@ -26,19 +26,25 @@ constexpr std::array<std::array<std::string_view, 2>, 12> kEndKeys = {{{"source"
 constexpr std::array<std::string_view, 4> kWeightKeys = {"weight", "length", "distance", "cost"};
 
 /// Before or after a noun, these make it an end: from_stop_id, a_node, node_b.
-constexpr std::array<std::array<std::string_view, 2>, 10> kEndMarks = {{{"from", "to"},
+constexpr std::array<std::array<std::string_view, 2>, 14> kEndMarks = {{{"from", "to"},
                                                                         {"source", "target"},
                                                                         {"origin", "destination"},
                                                                         {"orig", "dest"},
+                                                                        {"origin", "dest"},
+                                                                        {"source", "destination"},
+                                                                        {"source", "dest"},
+                                                                        {"src", "dest"},
                                                                         {"src", "dst"},
                                                                         {"start", "end"},
                                                                         {"tail", "head"},
                                                                         {"a", "b"},
                                                                         {"f", "t"},
                                                                         {"i", "j"}}};
-constexpr std::array<std::string_view, 11> kVertexNouns = {"node", "vertex", "stop",     "station",
-                                                           "zone", "taz",    "junction", "airport",
-                                                           "city", "place",  "location"};
+/// Those from kFirstArea on may also be where the ends lie.
+constexpr std::array<std::string_view, 11> kVertexNouns = {
+    "node", "vertex", "stop", "station", "junction", "airport",
+    "zone", "taz",    "city", "place",   "location"};
+constexpr std::ptrdiff_t kFirstArea = 6;
 
 /// The noun in a key with this mark. What follows may be cut short, as in a shapefile's from_node_.
 std::optional<std::string_view> marked_noun(std::string_view key, std::string_view mark) {
@@ -62,6 +68,7 @@ std::vector<ColumnPair> marked_ends(std::span<const std::string> names) {
   // A matrix's header may be long, and its labels may be such names.
   constexpr std::size_t kMostPairs = 2;
   std::vector<ColumnPair> pairs;
+  std::vector<ColumnPair> areas;
   std::vector<std::pair<std::size_t, std::string>> keys;
   for (std::size_t c = 0; c < names.size(); ++c) {
     std::string key = column_key(names[c]);
@@ -76,10 +83,16 @@ std::vector<ColumnPair> marked_ends(std::span<const std::string> names) {
     }
     for (const auto& [column, key] : keys) {
       const auto head = heads.find(marked_noun(key, marks[0]).value_or(""));
-      if (head == heads.end() || head->second == column || pairs.size() == kMostPairs) continue;
-      pairs.emplace_back(column, head->second);
+      if (head == heads.end() || head->second == column) continue;
+      const bool is_area =
+          std::ranges::find(kVertexNouns, head->first) - kVertexNouns.begin() >= kFirstArea;
+      // After two other columns, areas are more likely to describe those.
+      if (is_area && std::min(column, head->second) >= 2) continue;
+      std::vector<ColumnPair>& found = is_area ? areas : pairs;
+      if (found.size() < kMostPairs) found.emplace_back(column, head->second);
     }
   }
+  pairs.insert(pairs.end(), areas.begin(), areas.end());
   return pairs;
 }
 

@@ -130,3 +130,19 @@ def test_ranks_give_what_one_process_does(apsp: Any, mpi: Ranks, graph: str) -> 
         "mean_distance_error": ("stats", graph, "--samples", 40),
     }.items():
         assert mpi(3, *asked)[key] == apsp.json(*asked)[key]
+
+
+def test_amounts_outside_the_chosen_component_are_left_out(apsp: Any) -> None:
+    Path("g.txt").write_text("a b 1\nb a 1\nb d 1\n")
+    Path("jobs.txt").write_text("a 2\nb 3\nd 7\n")
+    flags = ["--amounts", "jobs.txt", "--within", 5, "--largest-component"]
+    found = apsp.json("access", "g.txt", *flags)
+    assert [row["values"] for row in found["access"]] == [[5], [5]]
+    assert "left out: 1" in found["warnings"][0]
+
+
+def test_betweenness_ranks_true_ties_in_the_order_of_the_rows(apsp: Any) -> None:
+    cube = [(v, v | bit) for v in range(32) for bit in (1, 2, 4, 8, 16) if not v & bit]
+    Path("g.txt").write_text("".join(f"{a} {b}\n" for a, b in cube))
+    found = apsp.json("centrality", "g.txt", "--undirected", "--measure", "betweenness")
+    assert [int(row["vertex"]) for row in found["betweenness"]] == list(range(32))

@@ -62,12 +62,12 @@ def test_a_matrix_larger_than_memory(apsp: Any, flags: list[str]) -> None:
 
 
 @pytest.mark.usefixtures("limited")
-def test_a_core_larger_than_memory(apsp: Any) -> None:
+def test_a_core_too_large_to_close_in_memory(apsp: Any) -> None:
     apsp("generate", "random", 3600, "--degree", 10, "--max-weight", 10**12, "--out", "g.gr")
     flags = ["g.gr", *CPU, "--method", "sparse", "--from", ",".join(map(str, range(1, 3600, 23)))]
     apsp(*flags, "--out", "whole.bin")
     log, peak = run_and_weigh(apsp, *flags, "--memory", "44M", "--out", "tiled.bin")
-    assert re.search("chose .* in a file", log) and peak <= 44 * MIB
+    assert "relaxes the core" in log and peak <= 44 * MIB
     assert same_files("whole.bin", "tiled.bin")
 
 

@@ -90,6 +90,33 @@ TEST(Directions, OtherMeaningsAreLeftOrNamed) {
   EXPECT_TRUE(has(links("1 2 3\n", {.directed = false, .reverse_weight = "3"}), "contradict"));
 }
 
+TEST(Directions, HoldUnderOtherSpellings) {
+  EXPECT_EQ(links("From,To,Dir,ABTime,BATime\n1,2,1,5,0\n2,3,0,4,6\n", {.weight = "Time"}),
+            "1 2 3 | 1>2:5 2>3:4 3>2:6");
+  EXPECT_EQ(links("from,to,directed\n1,2,directed\n2,3,undirected\n"), "1 2 3 | 1>2:1 2>3:1 3>2:1");
+  EXPECT_EQ(links("source,target,length,reverse_cost\n1,2,5,-1\n2,3,6,7\n",
+                  {.reverse_weight = "reverse_cost"}),
+            "1 2 3 | 1>2:5 2>3:6 3>2:7");
+  EXPECT_EQ(links("source,target,cost_s,reverse_cost_s\n1,2,3,-3\n2,3,4,5\n", {.weight = "cost_s"}),
+            "1 2 3 | 1>2:3 2>3:4 3>2:5");
+  const Graph compass = graph_in("g.csv", "a_node,b_node,direction,length\n1,2,NB,1\n");
+  EXPECT_EQ(spelt(compass), "1 2 | 1>2:1");
+  EXPECT_TRUE(has(warnings(compass), "holds no numbers"));
+  EXPECT_TRUE(has(links("source,target,time\n1,2,3\n", {.weight = "time", .reverse_weight = "2"}),
+                  "is an end"));
+}
+
+TEST(Ends, AreNotTheAreasThatTheyLieIn) {
+  for (const char* header : {"A,B,a_zone,b_zone", "start,end,start_city,end_city",
+                             "a_node,b_node,from_zone,to_zone", "origin_node,dest_node,x,y"}) {
+    EXPECT_EQ(links(fmt::format("{},distance\n10,11,1,2,5\n", header)), "10 11 | 10>11:5")
+        << header;
+  }
+  EXPECT_EQ(links("id,from_zone,to_zone,distance\n7,1,2,5\n"), "1 2 | 1>2:5");
+  EXPECT_EQ(links("airline,source_airport,destination_airport,distance\nX,a,b,5\n"), "a b | a>b:5");
+  EXPECT_TRUE(has(warnings(graph_in("g.csv", "from,to\n1,1.0\n1.0,1.1\n")), "have fractions"));
+}
+
 TEST(Ends, AreFoundByTheirMarks) {
   for (const char* header : {"to_stop_id,from_stop_id", "to_node_id,from_node_", "B_NODE,A_NODE",
                              "End Node,Start Node", "TNODE_,FNODE_", "node_b,node_a"}) {

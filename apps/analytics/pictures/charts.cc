@@ -208,7 +208,7 @@ Html distribution_chart(const Stats& stats) {
   return Html::of(
       R"(<figure><div class="histogram" role="img" aria-label="Share of pairs by distance">)"
       R"(<div class="bars">{}</div>{}</div>)"
-      "<figcaption>The fraction of the {} with a path, by distance{}.</figcaption></figure>",
+      "<figcaption>The share of the {} with a path, by distance{}.</figcaption></figure>",
       {plot, ticks(low, high - inset, step, low - inset, high - inset),
        count(stats.reachable_pairs, "pair", "pairs"),
        bars.single_values ? "" : " in steps of " + figure(bars.step)});

@@ -144,7 +144,7 @@ Html closeness_column(const Description& table, const Reduction& reduction) {
              {label(table.graph, closeness.vertices[i]), figure_under(top->first, mean),
               figure_under(top->second, value)});
   });
-  std::string note = "The fraction of the others that it reaches, over the mean distance to them.";
+  std::string note = "The share of the others that it reaches, over the mean distance to them.";
   if (std::ranges::count(closeness.values, std::optional<Number>()) > 0) {
     note += " It is undefined for a vertex with a negative distance.";
   } else if (rows.empty()) {
@@ -249,7 +249,7 @@ Html betweenness_column(RowSource& source, const Stats& stats, std::span<const V
               percent(value / paths)});
   });
   std::string note = rows.empty() ? "No shortest path passes through a third vertex."
-                                  : "The fraction of shortest paths that pass through.";
+                                  : "The share of shortest paths that pass through.";
   if (found.samples > 0) {
     note += fmt::format(
         " That is from {} of {} sources, so close ranks are uncertain. The command "

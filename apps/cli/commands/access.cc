@@ -33,7 +33,9 @@ class AccessCommand final : public Command {
     const Labels& labels = input.graph().labels();
     std::vector<std::string> doubts;
     const std::vector<double> amounts =
-        io::read_amounts(input_.amounts, labels, doubts, session.control());
+        io::read_amounts(input_.amounts, labels,
+                         input_.reading.largest_component || input_.reading.largest_weak_component,
+                         doubts, session.control());
     for (const std::string& doubt : doubts) session.warn(doubt);
     const Access found = input.access(amounts, how_);
 

@@ -96,8 +96,9 @@ class CentralityCommand final : public InputCommand {
   static std::vector<Column> edge_results(const Input& input, std::span<const Centrality> found) {
     std::vector<Column> results;
     for (const Centrality& each : found) {
-      if (each.measure == Measure::kEdgeBetweenness)
-        results.push_back(by_edge(input.graph(), each, input.options().control));
+      if (each.measure != Measure::kEdgeBetweenness) continue;
+      results.push_back(by_edge(input.graph(), each, input.options().control));
+      if (each.samples > 0) results.back().name += "_estimate";
     }
     return results;
   }

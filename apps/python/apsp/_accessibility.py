@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from . import _options
-from ._errors import InputError
+from ._errors import InputError, warn
 from ._graph import Graph
 from ._job import job_for
 from ._options import Options
@@ -32,18 +32,27 @@ def _real(name: str, value: Any) -> float:
     return float(value)  # type: ignore[arg-type]
 
 
-def _by_vertex(amounts: Any, graph: Graph) -> list[float]:
+def _by_vertex(amounts: Any, graph: Graph, is_part: bool) -> list[float]:
     if not hasattr(amounts, "items"):
         values = np.asarray(amounts)
         if values.ndim != 1 or values.dtype.kind not in "biuf":
             raise TypeError("amounts must be a file, a mapping or a number for each vertex")
         return list(values.astype(float).tolist())
     given: dict[int, float] = {}
+    outside = 0
     for label, amount in amounts.items():
-        vertex = graph._find(label, "amounts")
+        try:
+            vertex = graph._find(label, "amounts")
+        except InputError:
+            if not is_part:
+                raise
+            outside += 1
+            continue
         if vertex in given:
             raise InputError(f"amounts lists {label!r} twice; add them up")
         given[vertex] = _real(f"the amount at {label!r}", amount)
+    if outside:
+        warn(f"amounts whose label is not in the component were left out: {outside:,}")
     return [given.get(vertex, 0.0) for vertex in range(graph.vertices)]
 
 
@@ -65,11 +74,12 @@ def access(
     listed = [] if within is None else within if isinstance(within, Iterable) else [within]
     radii = [_real("within", radius) for radius in listed]
     rate = None if decay is None else _real("decay", decay)
+    is_part = bool(options.get("largest_component") or options.get("largest_weak_component"))
     with job_for(graph, options) as (job, labelled):
         if isinstance(amounts, str | os.PathLike):
-            by_vertex = job.read_amounts(os.fsdecode(amounts))
+            by_vertex = job.read_amounts(os.fsdecode(amounts), is_part)
         else:
-            by_vertex = _by_vertex(amounts, labelled)
+            by_vertex = _by_vertex(amounts, labelled, is_part)
         vertices, values = job.access(by_vertex, radii, rate)
     rows = map(list, zip(*values, strict=True))
     return dict(zip(labelled._labels_of(vertices), rows, strict=True))

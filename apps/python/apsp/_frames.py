@@ -63,6 +63,17 @@ def _refuse_pivot_table(frame: Any) -> None:
         )
 
 
+def _alike(*ends: Any) -> list[Any]:
+    """read_csv() leaves a whole column as text for one word in it, and the other's ids as numbers."""
+    numeric = [end.dtype.kind in "iu" for end in ends]
+    if all(numeric) or not any(numeric):
+        return list(ends)
+    others = ends[numeric.index(False)]
+    if not all(isinstance(label, str) for label in others):
+        return list(ends)
+    return [end.astype(str) for end in ends] if any(map(str.isdigit, others)) else list(ends)
+
+
 def _from_rows(frame: Any, given: Given) -> Graph:
     own = [str(column) for column in frame.columns]
     levels = [
@@ -94,7 +105,7 @@ def _from_rows(frame: Any, given: Given) -> Graph:
     if (empty := np.asarray(column(source).isna()) | np.asarray(column(target).isna())).any():
         row = as_list(frame.index[empty])[0]
         raise InputError(f"{_NAME}: row {row!r} lacks an end; drop it")
-    tails, heads, labels = numbered_ends(column(source), column(target), _NAME, given)
+    tails, heads, labels = numbered_ends(*_alike(column(source), column(target)), _NAME, given)
     cells = {str(place): cells_of(column(place), _NAME) for place in read}
     kept = kept_columns(own, column, _NAME, given)
     graph = build(

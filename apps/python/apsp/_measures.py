@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Unpack, overload
 
 from ._by_edge import By, output_name, save_edges, shaped
-from ._errors import InputError
+from ._errors import InputError, warn
 from ._job import OPTIONS, job_for, job_of
 from ._options import Direction, Options, checked, count, number, one_of, truth
 from ._read import open_source
@@ -302,7 +302,8 @@ def edge_betweenness(
         )
     scale = normalizer if normalized and normalizer is not None else 1.0
     if name is not None:
-        save_edges(labelled, {"edge_betweenness": of_edges * scale}, name, given)
+        heading = "edge_betweenness_estimate" if drawn else "edge_betweenness"
+        save_edges(labelled, {heading: of_edges * scale}, name, given)
     if by == "pair":
         pairs = zip(labelled._labels_of(tails), labelled._labels_of(heads), strict=True)
         found: dict[Any, float] | Array = {
@@ -310,6 +311,8 @@ def edge_betweenness(
         }
     else:
         found = shaped(labelled, of_edges * scale, by)
+        if drawn and by != "key":
+            warn(f"the array is an estimate, from {drawn:,} samples")
     return (
         _marked(found, bool(samples or error), drawn, bound) if isinstance(found, dict) else found
     )

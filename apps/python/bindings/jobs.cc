@@ -177,9 +177,9 @@ nb::tuple nearest_of(Job& asked, std::size_t count) {
   return nb::make_tuple(tails, heads, distances);
 }
 
-std::vector<double> amounts_in(Job& asked, nb::handle path) {
+std::vector<double> amounts_in(Job& asked, nb::handle path, bool is_part) {
   return call(asked.limits, [&, name = from_str(path)](const Control& control) {
-    return io::read_amounts(name, asked.graph.labels(), asked.warnings, control);
+    return io::read_amounts(name, asked.graph.labels(), is_part, asked.warnings, control);
   });
 }
 
