@@ -20,7 +20,7 @@ from score import HEADING, MISSED
 ON_CPU = {
     "Dense graphs": ["{bench}/dense_cpu", "{bench}/dense_cpu ceiling --simd AVX2"],
     "Sparse graphs": ["{bench}/sparse {datasets}", "{scripts}/social.py {apsp} {datasets}"],
-    "Graphs with no small core": ["{scripts}/search.py {apsp}"],
+    "Graphs with no small core": ["{scripts}/search.py {apsp}", "{scripts}/meshes.py {apsp}"],
     "Tables": ["{bench}/table {datasets}"],
     "The planner": ["{bench}/planner {datasets}"],
     "The whole command": ["{scripts}/command.py {apsp} {datasets} --folder {folder}"],
@@ -49,7 +49,10 @@ ON_CPU = {
 ON_GPU = {
     "Dense graphs": ["{bench}/dense_gpu"],
     "Sparse graphs": ["{bench}/sparse_gpu {datasets}", "{bench}/result_gpu {datasets}"],
-    "Graphs with no small core": ["{scripts}/search.py {apsp} --gpu"],
+    "Graphs with no small core": [
+        "{scripts}/search.py {apsp} --gpu",
+        "{scripts}/meshes.py {apsp} --gpu",
+    ],
     "The planner": ["{bench}/planner {datasets}"],
     "The whole command": ["{scripts}/command.py {apsp} {datasets} --only start"],
     "Measures": ["{scripts}/measures.py {apsp} {datasets} --device cuda --graphs Sydney"],

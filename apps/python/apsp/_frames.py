@@ -64,7 +64,7 @@ def _refuse_pivot_table(frame: Any) -> None:
 
 
 def _alike(*ends: Any) -> list[Any]:
-    """read_csv() leaves a whole column as text for one word in it, and the other's ids as numbers."""
+    """For one word, read_csv() leaves a whole column as text, and the other as numbers."""
     numeric = [end.dtype.kind in "iu" for end in ends]
     if all(numeric) or not any(numeric):
         return list(ends)
