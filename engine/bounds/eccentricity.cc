@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "engine/bounds/ranges.h"
+#include "engine/bounds/tuning.h"
 #include "engine/runtime/decimals.h"
 #include "engine/runtime/value_type.h"
 #include "engine/table/reduction.h"
@@ -110,12 +111,11 @@ class Bounding {
       if (rounds_ > 2 && !open.empty()) round.central = open[rounds_ * 2654435761U % open.size()];
       return round;
     });
-    Nodes roots = open;
-    std::erase_if(roots, [&](Vertex node) { return ranges_.leans_on_neighbour(node); });
-    if (2 * roots.size() < open.size()) {
-      solve(roots);
-      std::ranges::sort(open, {}, [&](Vertex node) { return whole(node).low; });
-      ranges_.pass_on(open);
+    constexpr int kMostProofs = 6;
+    constexpr std::size_t kOpenFraction = 64;  // below which the rest are simply solved
+    for (int proof = 0; proof < kMostProofs; ++proof) {
+      const Nodes surprising = prove_from_roots(open);
+      if (kOpenFraction * open.size() < wanted.size() || !find_farthest_of(surprising)) break;
       std::erase_if(open, [&](Vertex node) { return !whole(node).is_open(); });
     }
     solve(open.empty() ? Nodes{wanted.front()} : open);  // which also decides the device
@@ -203,6 +203,42 @@ class Bounding {
       searches += ranges_.search(pivots);
     }
     pruning_.count_searches(searches);
+  }
+
+  /// Solves the open nodes that lean on no neighbour, if they are few, and drops those that this
+  /// proves. Returns the roots that lie above their lower bounds, those by most first.
+  Nodes prove_from_roots(Nodes& open) {
+    Nodes roots = open;
+    std::erase_if(roots, [&](Vertex node) { return ranges_.leans_on_neighbour(node); });
+    if (roots.empty() || 2 * roots.size() >= open.size()) return {};
+    std::vector<std::pair<Wide<T>, Vertex>> shortfalls;
+    for (const Vertex root : roots) shortfalls.emplace_back(whole(root).low, root);
+    solve(roots);
+    std::ranges::sort(open, {}, [&](Vertex node) { return whole(node).low; });
+    ranges_.pass_on(open);
+    std::erase_if(open, [&](Vertex node) { return !whole(node).is_open(); });
+
+    for (auto& [low, root] : shortfalls) low -= whole(root).low;
+    std::ranges::sort(shortfalls);
+    Nodes surprising;
+    for (const auto& [shortfall, root] : shortfalls) {
+      if (shortfall < 0) surprising.push_back(root);
+    }
+    return surprising;
+  }
+
+  /// Searches from the farthest nodes of the first few. Returns whether any was new.
+  bool find_farthest_of(const Nodes& nodes) {
+    bool any = false;
+    for (const Vertex node : std::span(nodes).first(std::min(nodes.size(), kLeastSearches))) {
+      if (ranges_.is_searched(node)) continue;
+      pruning_.count_searches(ranges_.search({&node, 1}));
+      const Vertex farthest = ranges_.farthest();
+      if (ranges_.is_searched(farthest)) continue;
+      pruning_.count_searches(ranges_.search({&farthest, 1}));
+      any = true;
+    }
+    return any;
   }
 
   void solve(const Nodes& nodes) {
