@@ -50,8 +50,7 @@ class IncomingArcs {
 
   /// Every head's lightest arcs and perhaps its others, or none if there are many to a head.
   std::span<const Arc> all_if_few() const {
-    return {arcs_.all.data(),
-            arcs_.all.size() <= 2 * kLightest * arcs_.size() ? arcs_.all.size() : 0};
+    return {arcs_.all.data(), arcs_.all.size() < kLightest * arcs_.size() ? arcs_.all.size() : 0};
   }
 
   /// Calls visit(arc), until it returns true, for at least the other arcs with wanted(tail).
