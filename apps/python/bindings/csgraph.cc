@@ -72,7 +72,8 @@ Graph dense_graph(const double* entries, std::size_t n, bool unweighted, bool di
     const double* in = entries + i * n;
     double* out = matrix.row<double>(i);
     for (std::size_t j = 0; j < n; ++j) {
-      const bool is_edge = (std::abs(in[j]) > kNearZero) & (std::abs(in[j]) < kInfinity);
+      const double size = std::abs(in[j]);
+      const bool is_edge = (size > kNearZero) & (size < kInfinity);
       out[j] = !is_edge ? kInfinity : unweighted ? 1 : in[j];
     }
   });
