@@ -73,3 +73,8 @@ def test_the_report_gives_the_flag_for_strengths(apsp):
     Path("g.csv").write_text("from,to,ties\na,b,1\nb,c,1\na,c,900\n")
     apsp("report", "g.csv", "--weight", "ties", "--out", "r.html")
     assert '--weight</code> "1 / ties"' in html.unescape(Path("r.html").read_text())
+
+
+def test_an_estimate_is_named_as_one(apsp, links):
+    apsp("centrality", links, *MEASURE, "--samples", 2, "--edges-out", "o.csv")
+    assert "edge_betweenness_estimate" in Path("o.csv").read_text().splitlines()[0]

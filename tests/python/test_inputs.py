@@ -193,7 +193,10 @@ def test_times_are_labels():
 
 def test_ends_that_differ_only_in_type():
     with pytest.warns(UserWarning, match="2 and '2' are two vertices"):
-        apsp.read(pd.read_csv(io.StringIO("from,to\n1,2\n2,A\n")))
+        apsp.read(pd.DataFrame({"from": [1, 2], "to": ["2", 3]}))
+    with pytest.warns(UserWarning, match="all labels are numbers but 'A'"):
+        graph = apsp.read(pd.read_csv(io.StringIO("from,to\n1,2\n2,A\n")))
+    assert apsp.path(graph, 1, "A").distance == 2
     assert apsp.path(([0.0], [1.0]), 0.0, np.float64(1)) == (1, [0, 1])
 
 
