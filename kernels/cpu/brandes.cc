@@ -274,14 +274,12 @@ class PanelWalk {
       const Vector high = hn::Add(scaled, rounder);
       const Vector rest = hn::Sub(scaled, hn::Sub(high, rounder));
       const Vector low = hn::Add(hn::Mul(rest, hn::Set(Tag(), routes_.fixed.low_scale)), rounder);
-      highs = hn::Add(highs, hn::BitCast(tag, high));
-      lows = hn::Add(lows, hn::BitCast(tag, low));
+      // A rounded number's bits are the rounder's, plus the integer.
+      highs = hn::Add(highs, hn::Sub(hn::BitCast(tag, high), hn::BitCast(tag, rounder)));
+      lows = hn::Add(lows, hn::Sub(hn::BitCast(tag, low), hn::BitCast(tag, rounder)));
     });
-    // A rounded number's bits are the rounder's, plus the integer.
-    constexpr std::uint64_t kRounders =
-        kRouteLanes * std::bit_cast<std::uint64_t>(FixedPoint::kRounder);
-    routes_.words[2 * place] += hn::GetLane(hn::SumOfLanes(tag, highs)) - kRounders;
-    routes_.words[2 * place + 1] += hn::GetLane(hn::SumOfLanes(tag, lows)) - kRounders;
+    routes_.words[2 * place] += hn::GetLane(hn::SumOfLanes(tag, highs));
+    routes_.words[2 * place + 1] += hn::GetLane(hn::SumOfLanes(tag, lows));
   }
 
   void start() {
