@@ -63,15 +63,16 @@ def _refuse_pivot_table(frame: Any) -> None:
         )
 
 
-def _alike(*ends: Any) -> list[Any]:
+def _alike(tails: Any, heads: Any) -> tuple[Any, Any]:
     """For one word, read_csv() leaves a whole column as text, and the other as numbers."""
-    numeric = [end.dtype.kind in "iu" for end in ends]
-    if all(numeric) or not any(numeric):
-        return list(ends)
-    others = ends[numeric.index(False)]
-    if not all(isinstance(label, str) for label in others):
-        return list(ends)
-    return [end.astype(str) for end in ends] if any(map(str.isdigit, others)) else list(ends)
+    for ids, texts in (tails, heads), (heads, tails):
+        if (
+            ids.dtype.kind in "iu"
+            and all(isinstance(label, str) for label in texts)
+            and any(map(str.isdigit, texts))
+        ):
+            return tails.astype(str), heads.astype(str)
+    return tails, heads
 
 
 def _from_rows(frame: Any, given: Given) -> Graph:
