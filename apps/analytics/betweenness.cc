@@ -59,7 +59,7 @@ std::vector<double> vertex_loads(const Description& table, const Loads& loads,
 /// A path through a vertex is on two of its arcs, and one that starts or ends there on one.
 void add_endpoints(const Description& table, const Loads& loads, std::vector<double>& sums,
                    const Control& control) {
-  std::vector<long double> on_arcs(sums.size());
+  std::vector<DoubleDouble> on_arcs(sums.size());
   std::size_t place = sums.size();
   ArcReader<double> read(table.graph);
   for_each_index(sums.size(), control, [&](Vertex tail) {
@@ -70,7 +70,7 @@ void add_endpoints(const Description& table, const Loads& loads, std::vector<dou
     }
   });
   for (std::size_t v = 0; v < sums.size(); ++v) {
-    sums[v] += static_cast<double>(std::round(on_arcs[v] - 2 * sums[v]));
+    sums[v] += std::round((on_arcs[v] - 2 * sums[v]).as<double>());
   }
 }
 
@@ -143,7 +143,7 @@ Graph with_min_weight(const Graph& graph, Number least) {
         fmt::format("the least weight must be a number above 0, not {}", to_string(least)));
   }
   const WeightProfile& weights = data_of(graph).weights;
-  if (number_as<long double>(weights.lightest) >= number_as<long double>(least)) return graph;
+  if (number_as<DoubleDouble>(weights.lightest) >= number_as<DoubleDouble>(least)) return graph;
   GraphTraits traits = graph.traits();
   traits.reading.notes.push_back(fmt::format("weights below {} raised to it", to_string(least)));
   return raised(graph, least, std::move(traits));

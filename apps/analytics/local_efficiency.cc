@@ -117,11 +117,12 @@ class Batch {
     const Reduction reduction = reduce_rows(rows, {.terms = {Inverse()}});
     const std::vector<double>& sums = reduction.term_sums.at(Inverse());
     for (const Part& part : std::exchange(parts_, {})) {
-      long double sum = 0;
+      DoubleDouble sum = 0;
       for (Vertex v = part.first; v < part.last; ++v) {
         sum += number_as<double>(reduction.rows[v].least) < 0 ? std::nan("") : sums[v];
       }
-      values_[part.index] = static_cast<double>(sum / (part.neighbours * (part.neighbours - 1)));
+      const DoubleDouble mean = sum / (part.neighbours * (part.neighbours - 1));
+      values_[part.index] = mean.as<double>();
     }
     largest =
         std::max(largest, {graph.vertices(), rows.description().device, rows.description().method});

@@ -66,11 +66,13 @@ Stats estimated_stats(const Description& table, RowSource& drawn, const Diameter
 
   const std::uint64_t pairs = count_pairs(table);
   const std::uint64_t drawn_pairs = count_pairs(drawn.description());
-  const long double factor = drawn_pairs > 0 ? static_cast<long double>(pairs) / drawn_pairs : 1;
-  const auto scale_up = [&](std::uint64_t& count) { count = std::llround(count * factor); };
+  const DoubleDouble factor = drawn_pairs > 0 ? DoubleDouble(pairs) / drawn_pairs : 1;
+  const auto scale_up = [&](std::uint64_t& count) {
+    count = (count * factor + 0.5).as<std::uint64_t>();
+  };
   scale_up(stats.reachable_pairs);
   stats.unreachable_pairs = pairs - stats.reachable_pairs;
-  stats.distance_sum = static_cast<double>(stats.distance_sum * factor);
+  stats.distance_sum = (stats.distance_sum * factor).as<double>();
   if (drawn_pairs != pairs) stats.exact_distance_sum.clear();
   for (DistanceCount& count : stats.histogram) scale_up(count.pairs);
   stats.diameter = extremes.diameter;

@@ -30,10 +30,18 @@ std::string decimal_digits(Int128 scaled, std::size_t decimals) {
                      decimals > 0 ? "." : "", digits.substr(point));
 }
 
+/// The mean of `pairs` distances, even if their sum has overflowed.
+double mean_of(DoubleDouble sum, std::uint64_t pairs, const Reduction& reduction) {
+  if (isfinite(sum)) return (sum / pairs).as<double>();
+  DoubleDouble mean = 0;
+  for (const RowFigures& figures : reduction.rows) mean += DoubleDouble(figures.sum) / pairs;
+  return mean.as<double>();
+}
+
 void add_sums(Stats& stats, const Description& table, const Reduction& reduction) {
   Summary summary;
   Int128 scaled_sum = 0;
-  long double sum = 0;
+  DoubleDouble sum = 0;
   bool negative = false;
   for (const RowFigures& figures : reduction.rows) {
     include(summary, figures);
@@ -43,17 +51,18 @@ void add_sums(Stats& stats, const Description& table, const Reduction& reduction
   }
   if (table.decimals) {
     stats.exact_distance_sum = decimal_digits(scaled_sum, *table.decimals);
-    sum = static_cast<long double>(scaled_sum) / power_of_ten(*table.decimals);
+    sum = DoubleDouble(scaled_sum) / power_of_ten(*table.decimals);
   }
   const std::uint64_t pairs = count_pairs(table);
   stats.reachable_pairs = summary.reachable_pairs;
   stats.unreachable_pairs = pairs - summary.reachable_pairs;
   stats.diameter = summary.diameter;
-  stats.distance_sum = static_cast<double>(sum);
-  if (summary.diameter) stats.mean_distance = static_cast<double>(sum / summary.reachable_pairs);
+  stats.distance_sum = sum.as<double>();
+  if (summary.diameter) stats.mean_distance = mean_of(sum, summary.reachable_pairs, reduction);
   if (pairs > 0 && !negative && reduction.term_sums.contains(Inverse())) {
     const std::vector<double>& sums = reduction.term_sums.at(Inverse());
-    stats.efficiency = static_cast<double>(std::accumulate(sums.begin(), sums.end(), 0.0L) / pairs);
+    stats.efficiency =
+        (std::accumulate(sums.begin(), sums.end(), DoubleDouble()) / pairs).as<double>();
   }
 }
 

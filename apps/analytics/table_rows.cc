@@ -27,9 +27,9 @@ void visit_rows(RowSource& source, std::span<const Vertex> rows, std::string_vie
   }
 }
 
-long double cutoff_for(ValueType type, const Number& cutoff) {
-  return with_type(type, [&]<class T>(T) -> long double {
-    return number_as<std::conditional_t<std::is_integral_v<T>, long double, T>>(cutoff);
+DoubleDouble cutoff_for(ValueType type, const Number& cutoff) {
+  return with_type(type, [&]<class T>(T) -> DoubleDouble {
+    return number_as<std::conditional_t<std::is_integral_v<T>, DoubleDouble, T>>(cutoff);
   });
 }
 

@@ -3,6 +3,8 @@
 
 #include <apsp/row_source.h>
 
+#include "engine/api/runtime.h"
+
 namespace apsp {
 
 /// For each of a graph's `vertices`, its index in `list`, or kNoVertex.
@@ -13,6 +15,6 @@ void visit_rows(RowSource& source, std::span<const Vertex> rows, std::string_vie
                 const std::function<void(std::size_t first, const DenseMatrix& block)>& visit);
 
 /// What entries of `type` are compared with: a solve rounds the cutoff as it does real entries.
-long double cutoff_for(ValueType type, const Number& cutoff);
+DoubleDouble cutoff_for(ValueType type, const Number& cutoff);
 
 }  // namespace apsp

@@ -7,10 +7,12 @@
 
 #include <apsp/floyd_warshall.h>
 
+#include <algorithm>
 #include <exception>
 #include <span>
 #include <vector>
 
+#include "engine/runtime/double_double.h"
 #include "kernels/in_place.h"
 
 namespace apsp::in_place {
@@ -57,13 +59,13 @@ class Bounds {
 
   /// Takes in the least distance to each vertex, and writes it to `potentials`. Throws InputError
   /// if the lengths or the entries cannot hold what follows from it.
-  void shift_by(std::span<const long double> least, Wide<T>* potentials) {
-    for (const long double distance : least) depth_ = std::max(depth_, -distance);
+  void shift_by(std::span<const DoubleDouble> least, Wide<T>* potentials) {
+    for (const DoubleDouble distance : least) depth_ = std::max(depth_, -distance);
     if (-depth_ < std::numeric_limits<T>::lowest() ||
         heaviest_ + depth_ >= std::numeric_limits<Wide<T>>::max()) {
       throw overflow(value_type_of<T>());
     }
-    std::copy(least.begin(), least.end(), potentials);
+    std::ranges::transform(least, potentials, &DoubleDouble::as<Wide<T>>);
   }
 
   template <class Length>
@@ -88,19 +90,19 @@ class Bounds {
   /// The least distance from which one more edge can lead past the length type's range.
   template <class Length>
   Length far() const {
-    return static_cast<Length>(std::max<long double>(0, ceiling<Length>() - heaviest_ - depth_));
+    return std::max<DoubleDouble>(0, ceiling<Length>() - heaviest_ - depth_).template as<Length>();
   }
 
  private:
   /// Floats keep room for rounding.
   template <class Length>
-  static constexpr long double ceiling() {
-    return std::numeric_limits<Length>::max() * (std::is_integral_v<Length> ? 1.0L : 0.5L);
+  static DoubleDouble ceiling() {
+    return std::numeric_limits<Length>::max() / (std::is_integral_v<Length> ? 1 : 2);
   }
 
   std::size_t vertices_;
-  long double heaviest_;
-  long double depth_ = 0;  ///< A reduced weight or distance exceeds its true one by at most this.
+  DoubleDouble heaviest_;
+  DoubleDouble depth_ = 0;  ///< A reduced weight or distance exceeds its true one by at most this.
   bool whole_;
 };
 

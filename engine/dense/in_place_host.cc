@@ -91,13 +91,13 @@ class MatrixSolver {
   }
 
   /// Throws NegativeCycleError.
-  std::vector<long double> least_distances(const DenseMatrix& weights) const {
+  std::vector<DoubleDouble> least_distances(const DenseMatrix& weights) const {
     const Control control{.threads = threads_, .stop = control_.stop};
     const Network network(Graph::from_matrix(weights, {}, control), first_rows(weights.rows()));
     try {
-      std::vector<long double> least = find_potentials(network, control);
+      std::vector<DoubleDouble> least = find_potentials(network, control);
       const double scale = power_of_ten(data_of(network.graph()).weights.decimals.value_or(0));
-      for (long double& distance : least) distance /= scale;
+      for (DoubleDouble& distance : least) distance = distance / scale;
       return least;
     } catch (const NegativeCycleError& error) {
       throw negative_cycle(error.cycle(), weights.rows());

@@ -100,8 +100,7 @@ std::vector<bool> outweighed_edges(const GraphData& graph, const Control& contro
     for_each_mark(graph.own_weights.marks, control, [&](std::size_t e) {
       const W weight = *next++;
       const auto arc = find_arc(graph.topology->arcs, edges.tails[e], edges.heads[e]);
-      outweighed[e] =
-          !arc || static_cast<long double>(weight) != static_cast<long double>(arc_weights[*arc]);
+      outweighed[e] = !arc || DoubleDouble(weight) != DoubleDouble(arc_weights[*arc]);
     });
   };
   std::visit(compare, graph.own_weights.values, std::get<ArcWeights>(graph.form));

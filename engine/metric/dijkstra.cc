@@ -151,11 +151,11 @@ template <class T>
 T search_limit(const Problem& problem) {
   if (!problem.limit) return kNoPath<T>;
   const auto potentials = problem.potentials_as<T>();
-  const long double depth = potentials.empty() ? 0 : -std::ranges::min(potentials);
-  const auto limit = static_cast<long double>(std::get<Wide<T>>(*problem.limit));
+  const DoubleDouble depth = potentials.empty() ? 0 : -std::ranges::min(potentials);
+  const auto limit = DoubleDouble(std::get<Wide<T>>(*problem.limit));
   // Restoring rounds floats, and must be left to decide the close cases.
-  const long double slack = std::is_integral_v<T> ? 0 : (std::abs(limit) + depth) * 0x1p-20;
-  return static_cast<T>(std::clamp<long double>(limit + depth + slack, 0, kNoPath<T>));
+  const DoubleDouble slack = std::is_integral_v<T> ? 0 : (abs(limit) + depth) * 0x1p-20;
+  return std::max<DoubleDouble>(limit + depth + slack, 0).as<T>();
 }
 
 #define APSP_INSTANTIATE(T)   \

@@ -220,8 +220,9 @@ bool distances_stay_below(const Problem& problem, T ceiling) {
   const auto row_fits = [&](Vertex source, std::span<const T> row) {
     for (Vertex node = 0; node < graph.size(); ++node) {
       if (row[node] == kNoPath<T>) continue;
-      const long double shift = potentials.empty() ? 0 : potentials[node] - potentials[source];
-      const long double distance = row[node] + shift;
+      using Sum = std::conditional_t<std::is_integral_v<T>, Int128, double>;
+      const Sum shift = potentials.empty() ? 0 : potentials[node] - potentials[source];
+      const Sum distance = row[node] + shift;
       if (distance >= ceiling && distance <= restore.limit) return false;
       // A row is exact if no arc leads from a finite entry to a capped one.
       if (limit == kNoPath<T> && std::ranges::any_of(graph(node).heads, [&](Vertex head) {

@@ -37,7 +37,7 @@ std::vector<W> Metric::potentials(const Network& network) const {
   const int decimals = std::is_integral_v<W> ? 0 : data_of(graph_).weights.decimals.value_or(0);
   const double scale = power_of_ten(decimals);
   for (const Vertex node : network.nodes_in(Network(graph_))) {
-    values.push_back(static_cast<W>(potentials_->least[node] / scale));
+    values.push_back((potentials_->least[node] / scale).as<W>());
   }
   return values;
 }

@@ -4,6 +4,7 @@
 
 #include "engine/metric/digraph.h"
 #include "engine/metric/network.h"
+#include "engine/runtime/double_double.h"
 
 namespace apsp {
 
@@ -11,10 +12,10 @@ enum class Way { kForward, kBackward };
 
 /// As find_potentials() gives them, for the nodes of Network(graph).
 struct Potentials {
-  std::vector<long double> least;
-  long double depth = 0;  ///< None lies further below 0.
+  std::vector<DoubleDouble> least;
+  DoubleDouble depth = 0;  ///< None lies further below 0.
 
-  double bytes() const { return static_cast<double>(least.size() * sizeof(long double)); }
+  double bytes() const { return static_cast<double>(least.size() * sizeof(DoubleDouble)); }
 };
 
 /// A handle for one call. What it returns is immutable, and safe to share between threads.
@@ -50,7 +51,7 @@ class Metric {
   std::vector<W> potentials(const Network& network) const;
 
   /// No potential lies further below 0. Scaled, if the graph has decimals.
-  long double depth() const { return potentials_->depth; }
+  DoubleDouble depth() const { return potentials_->depth; }
 
  private:
   Graph graph_;

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <deque>
 #include <numeric>
 
@@ -17,14 +16,6 @@ namespace apsp {
 namespace {
 
 Int128 add_upwards(Int128 distance, std::int64_t weight) { return distance + weight; }
-
-/// Rounding up means that a cycle is never called negative unless it is.
-long double add_upwards(long double distance, double weight) {
-  const long double sum = distance + weight;
-  const long double taken = sum - distance;
-  const long double lost = (distance - (sum - taken)) + (weight - taken);
-  return lost > 0 ? std::nextafter(sum, kNoPath<long double>) : sum;
-}
 
 /// The tree of shortest paths as a circular list in preorder. The extra node `size` is the root.
 class PathTree {
@@ -82,7 +73,7 @@ NegativeCycleError cycle_error(const Network& network, const PathTree& tree, Ver
 }
 
 template <class W, class Sum>
-std::vector<long double> bellman_ford(const Network& network, const Control& control) {
+std::vector<DoubleDouble> bellman_ford(const Network& network, const Control& control) {
   const std::size_t n = network.size();
   std::vector<Sum> distance(n, 0);
   std::vector<bool> queued(n, true);
@@ -98,6 +89,7 @@ std::vector<long double> bellman_ford(const Network& network, const Control& con
     const Arcs<W> arcs = read(tail);
     for (std::size_t a = 0; a < arcs.size(); ++a) {
       const Vertex head = arcs.heads[a];
+      // Rounding up means that a cycle is never called negative unless it is.
       const Sum offer = add_upwards(distance[tail], arcs.weights[a]);
       // Rounding can swallow an ancestor's gain, so a dropped node also returns on a tie.
       if (offer > distance[head] || (offer == distance[head] && tree.holds(head))) continue;
@@ -125,11 +117,11 @@ NegativeCycleError negative_cycle_error(std::vector<Vertex> cycle, const Labels&
           std::move(cycle)};
 }
 
-std::vector<long double> find_potentials(const Network& network, const Control& control) {
+std::vector<DoubleDouble> find_potentials(const Network& network, const Control& control) {
   const WeightProfile& weights = data_of(network.graph()).weights;
   if (number_as<double>(weights.lightest) >= 0) return {};
   return weights.decimals ? bellman_ford<std::int64_t, Int128>(network, control)
-                          : bellman_ford<double, long double>(network, control);
+                          : bellman_ford<double, DoubleDouble>(network, control);
 }
 
 }  // namespace apsp

@@ -4,14 +4,15 @@
 #include <apsp/solve.h>
 
 #include "engine/metric/network.h"
+#include "engine/runtime/double_double.h"
 
 namespace apsp {
 
 /// For each node, the least distance to it from any node, so at most 0. An arc's weight plus its
 /// tail's potential less its head's is then never negative. If the graph has decimals, they are
-/// scaled like its weights and exact as far as 64 bits. Empty if no weight is negative. Throws
+/// scaled like its weights and exact. Empty if no weight is negative. Throws
 /// NegativeCycleError.
-std::vector<long double> find_potentials(const Network& network, const Control& control);
+std::vector<DoubleDouble> find_potentials(const Network& network, const Control& control);
 
 /// The error that shows `cycle`, from its least vertex on.
 NegativeCycleError negative_cycle_error(std::vector<Vertex> cycle, const Labels& labels,

@@ -41,14 +41,12 @@ std::optional<Number> finite_cutoff(const std::optional<Number>& cutoff) {
 
 /// The greatest scaled distance that is saved as at most `cutoff`.
 std::int64_t scaled_cutoff(const Number& cutoff, double scale) {
-  using Limits = std::numeric_limits<std::int64_t>;
-  const long double product = number_as<long double>(cutoff) * scale;
-  if (scale != 1 && std::abs(product) < kDecimalLimit) {
-    const std::int64_t nearest = std::llround(product);
+  const DoubleDouble product = number_as<DoubleDouble>(cutoff) * scale;
+  if (scale != 1 && abs(product) < kDecimalLimit) {
+    const std::int64_t nearest = std::llround(product.as<double>());
     return nearest - (static_cast<double>(nearest) / scale > number_as<double>(cutoff));
   }
-  return static_cast<std::int64_t>(
-      std::clamp<long double>(std::floor(product), Limits::min(), Limits::max()));
+  return product.as<std::int64_t>();
 }
 
 /// Picks the narrowest integer length type. False if distances outgrow the widest, or a double's
@@ -58,7 +56,7 @@ bool use_integers(Problem& problem, std::optional<ValueType> type) {
   const bool whole = description.decimals == 0;
   const std::int64_t ceiling = whole ? kNoPath<std::int64_t> : kDecimalLimit;
   if (problem.metric.depth() > ceiling) return false;
-  const auto depth = static_cast<std::int64_t>(problem.metric.depth());
+  const auto depth = problem.metric.depth().as<std::int64_t>();
   problem.potentials = problem.metric.potentials<std::int64_t>(problem.network);
 
   // A reduced distance and its true one differ by at most `depth`.
@@ -94,7 +92,7 @@ template <class Entry>
 void use_floats(Problem& problem) {
   Description& description = problem.description;
   const WeightProfile& weights = data_of(description.graph).weights;
-  const long double depth = problem.metric.depth() / problem.scale();
+  const DoubleDouble depth = problem.metric.depth() / problem.scale();
   problem.potentials = problem.metric.potentials<double>(problem.network);
   description.decimals.reset();
   description.type = value_type_of<Entry>();
@@ -110,7 +108,7 @@ void use_floats(Problem& problem) {
                     weights.least_magnitude));
   }
   const double ceiling = std::numeric_limits<Entry>::max() * 0.999;  // room for rounding
-  const long double reach = (number_as<long double>(weights.heaviest) + depth) * problem.nodes();
+  const DoubleDouble reach = (number_as<DoubleDouble>(weights.heaviest) + depth) * problem.nodes();
   if (depth >= ceiling ||
       (reach + depth >= ceiling && !distances_stay_below<double>(problem, ceiling))) {
     throw InputError(fmt::format("distances are too large for {}; {}", name(description.type),

@@ -98,8 +98,8 @@ std::vector<Vertex> in_balls(const Routes& routes, std::span<const Vertex> row_o
 
 double Loads::at(const Description& table, std::size_t place) const {
   const FixedPoint fixed = FixedPoint::for_table(table.rows.size(), table.columns.size());
-  const long double low = static_cast<std::int64_t>(words[2 * place + 1]);
-  return static_cast<double>((low / fixed.low_scale + words[2 * place]) / fixed.high_scale);
+  const DoubleDouble low = static_cast<std::int64_t>(words[2 * place + 1]);
+  return (low / fixed.low_scale + words[2 * place]).as<double>() / fixed.high_scale;
 }
 
 LoadSources::LoadSources(const Description& pairs, const Description& distances,

@@ -23,9 +23,8 @@ using cpu::kRouteLanes;
 template <class Entry>
 Entry last_counted(const std::optional<Number>& cutoff) {
   if constexpr (std::is_integral_v<Entry>) {
-    const long double limit = cutoff ? std::floor(number_as<long double>(*cutoff)) : kNoPath<Entry>;
-    return static_cast<Entry>(
-        std::clamp<long double>(limit, std::numeric_limits<Entry>::min(), kNoPath<Entry> - 1));
+    const Entry limit = cutoff ? number_as<DoubleDouble>(*cutoff).as<Entry>() : kNoPath<Entry>;
+    return std::min<Entry>(limit, kNoPath<Entry> - 1);
   } else {
     return cutoff ? number_as<Entry>(*cutoff) : std::numeric_limits<Entry>::max();
   }

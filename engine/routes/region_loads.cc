@@ -138,9 +138,9 @@ class RegionWorker {
 template <class W>
 cpu::RegionLimits<W> region_limits(const Problem& problem, const Digraph<W>& arcs) {
   const W cutoff = longest_counted<W>(problem);
-  const long double longest = std::is_integral_v<W> ? kNoPath<W> - 1 : cutoff;
-  const auto clamped = [](long double length, long double most) {
-    return static_cast<W>(std::clamp<long double>(length, 0, std::max(0.0L, most)));
+  const W longest = std::is_integral_v<W> ? kNoPath<W> - 1 : cutoff;
+  const auto clamped = [](DoubleDouble length, W most) {
+    return std::clamp<W>(length.as<W>(), 0, std::max<W>(0, most));
   };
   double sum = 0;
   for (const W weight : arcs.weights) sum += std::abs(static_cast<double>(weight));

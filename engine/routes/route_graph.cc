@@ -23,7 +23,7 @@ std::string edge_name(const Graph& graph, Vertex tail, Vertex head) {
 /// A cycle weighs 0 if and only if all its reduced weights are 0.
 template <class W>
 void refuse_zero_cycles(const Network& network, const Control& control) {
-  const std::vector<long double> potentials = find_potentials(network, control);
+  const std::vector<DoubleDouble> potentials = find_potentials(network, control);
   std::vector<std::size_t> first = {0};
   std::vector<Vertex> heads;
   NodeReader<W> read(network);
@@ -32,7 +32,7 @@ void refuse_zero_cycles(const Network& network, const Control& control) {
     const Arcs<W> arcs = read(tail);
     for (std::size_t a = 0; a < arcs.size(); ++a) {
       const Vertex head = arcs.heads[a];
-      const long double rise = potentials.empty() ? 0 : potentials[head] - potentials[tail];
+      const DoubleDouble rise = potentials.empty() ? 0 : potentials[head] - potentials[tail];
       if (arcs.weights[a] <= rise) heads.push_back(head);
     }
     first.push_back(heads.size());

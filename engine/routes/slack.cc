@@ -10,7 +10,7 @@ bool adds_exactly(const Description& table) {
 }
 
 double depth_of(const Graph& graph, const Control& control) {
-  return static_cast<double>(Metric(graph, control).depth()) /
+  return Metric(graph, control).depth().as<double>() /
          power_of_ten(data_of(graph).weights.decimals.value_or(0));
 }
 

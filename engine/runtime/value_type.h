@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "engine/runtime/double_double.h"
 #include "kernels/length.h"
 
 namespace apsp {

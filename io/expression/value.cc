@@ -78,7 +78,7 @@ Value calculate(const Value& a, const Value& b, Exact exact, Inexact inexact) {
   return std::abs(real) > 0x1p53 ? Value{Kind::kNumber, real} : Value::of(real);
 }
 
-long double wide(const Value& a) { return number_as<long double>(a.number); }
+DoubleDouble wide(const Value& a) { return number_as<DoubleDouble>(a.number); }
 
 }  // namespace
 

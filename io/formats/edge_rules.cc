@@ -13,7 +13,7 @@ namespace {
 
 bool is_lighter(const Number& a, const Number& b) {
   return a != Number(kNoEdge) &&
-         (b == Number(kNoEdge) || number_as<long double>(a) < number_as<long double>(b));
+         (b == Number(kNoEdge) || number_as<DoubleDouble>(a) < number_as<DoubleDouble>(b));
 }
 
 }  // namespace

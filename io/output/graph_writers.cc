@@ -28,8 +28,7 @@ void for_each_vertex(const ArcStream& graph, const Control& control, Visit visit
 
 template <class T, class W>
 T exactly_as(W weight) {
-  // A long double holds every int64_t and every double.
-  const long double wide = weight;
+  const DoubleDouble wide = weight;
   if (wide >= std::numeric_limits<T>::lowest() && wide < std::numeric_limits<T>::max() &&
       static_cast<T>(weight) == wide) {
     return static_cast<T>(weight);

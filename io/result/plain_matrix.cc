@@ -24,10 +24,8 @@ std::optional<std::size_t> exact_root(std::size_t square) {
 }
 
 bool can_hold(ValueType type, const Number& number) {
-  return with_type(type, [value = number_as<long double>(number)]<class T>(T) {
-    return std::is_floating_point_v<T> || std::isinf(value) ||
-           (value == std::floor(value) && value >= std::numeric_limits<T>::lowest() &&
-            value <= std::numeric_limits<T>::max());
+  return with_type(type, [value = number_as<DoubleDouble>(number)]<class T>(T) {
+    return std::is_floating_point_v<T> || abs(value) == kNoPath<double> || value == value.as<T>();
   });
 }
 

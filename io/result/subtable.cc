@@ -44,9 +44,9 @@ Subtable::Subtable(RowSource& whole, const Options& options)
   row_places_ = places_in(held.rows, description_.rows, held.graph.labels(), "row");
   column_places_ = places_in(held.columns, description_.columns, held.graph.labels(), "column");
   if (!options.cutoff) return;
-  const auto cutoff = number_as<long double>(*options.cutoff);
+  const auto cutoff = number_as<DoubleDouble>(*options.cutoff);
   if (!(cutoff > -INFINITY)) throw InputError("the cutoff must be a number");
-  if (held.cutoff && cutoff > number_as<long double>(*held.cutoff)) {
+  if (held.cutoff && cutoff > number_as<DoubleDouble>(*held.cutoff)) {
     throw InputError(fmt::format(
         "the result has no distances above {}, so it cannot give those up to {}; solve the graph "
         "again",
@@ -68,10 +68,9 @@ void Subtable::read_rows(std::span<const Vertex> rows, const DenseMatrix& out) {
     }
     whole_.read_rows(places, block.slice(0, places.size()));
     with_type(out.type(), [&]<class T>(T) {
-      // As in a solve, a real cutoff is rounded as the entries are. A long double holds any
-      // integer.
-      const long double cutoff =
-          number_as<std::conditional_t<std::is_integral_v<T>, long double, T>>(limit);
+      // As in a solve, a real cutoff is rounded as the entries are.
+      const DoubleDouble cutoff =
+          number_as<std::conditional_t<std::is_integral_v<T>, DoubleDouble, T>>(limit);
       for (std::size_t i = 0; i < places.size(); ++i) {
         std::ranges::transform(column_places_, out.row<T>(first + i),
                                [cutoff, row = block.row<T>(i)](Vertex j) {

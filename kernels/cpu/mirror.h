@@ -35,7 +35,7 @@ class MirrorImage {
   const T* row(std::size_t i) const { return image_[i]; }
 
  private:
-  // Every x86-64 has these vectors, so they need no dispatch.
+  // Every x86-64 and aarch64 has these vectors, so they need no dispatch.
   using Vector [[gnu::vector_size(16)]] = T;
   static constexpr std::size_t kLanes = 16 / sizeof(T);
 

@@ -32,6 +32,7 @@ Target target_in_use() {
   if (target <= HWY_AVX3) return {"AVX-512", 64};
   if (target == HWY_AVX2) return {"AVX2", 32};
   if (target == HWY_SSE4) return {"SSE4", 16};
+  if (HWY_ARCH_ARM && target < HWY_EMU128) return {"NEON", 16};
   return {"scalar", sizeof(std::int64_t)};
 }
 

@@ -23,6 +23,7 @@ Sample sample_of(const Graph& graph);
 
 /// A long double holds every 64-bit integer exactly, so one type serves all weights.
 using Exact = long double;
+static_assert(std::numeric_limits<Exact>::digits >= 64);
 
 /// Runs Dijkstra's algorithm, or Bellman-Ford if a weight is negative. Honours traits.no_through.
 class Oracle {

@@ -88,12 +88,12 @@ bool Comparer::needs(std::size_t k) const {
 }
 
 Exact Comparer::allowance(Exact expected) const {
-  return rules_.tolerance.absolute + rules_.tolerance.relative * std::abs(expected);
+  return rules_.tolerance.absolute + rules_.tolerance.relative * abs(expected);
 }
 
 bool Comparer::agree(Exact expected, Exact found) const {
   return expected == found ||
-         (expected != kInfinity && std::abs(found - expected) <= allowance(expected));
+         (expected != kInfinity && abs(found - expected) <= allowance(expected));
 }
 
 bool Comparer::on_diagonal(const Entry& entry) const {
@@ -109,21 +109,20 @@ bool Comparer::is_wrong(Entry& entry) const {
   if (expected_out != found_out) {
     // Rounding decides on which side of the cutoff a distance that close falls.
     const auto [near, far] = std::minmax(entry.expected, entry.found);
-    if (std::abs(near - rules_.cutoff) < allowance(near) && (far == kInfinity || agree(near, far)))
+    if (abs(near - rules_.cutoff) < allowance(near) && (far == kInfinity || agree(near, far)))
       return false;
   }
   if (expected_out) entry.expected = kInfinity;
   if (expected_out && found_out) return false;
   // Two runs with the same NaN agree.
-  return !agree(entry.expected, entry.found) &&
-         !(std::isnan(entry.expected) && std::isnan(entry.found));
+  return !agree(entry.expected, entry.found) && !(isnan(entry.expected) && isnan(entry.found));
 }
 
 void Comparer::count(const Entry& wrong, Findings& findings) const {
   ++findings.mismatches;
   if (findings.first.size() < listed_) findings.first.push_back(wrong);
   findings.symptoms.diagonal += on_diagonal(wrong);
-  if (std::isnan(wrong.expected) || std::isnan(wrong.found)) return;
+  if (isnan(wrong.expected) || isnan(wrong.found)) return;
   findings.symptoms.misread += is_misread(scope_.table.type, wrong.found, wrong.expected);
   findings.symptoms.negative += wrong.found < 0;
   if (wrong.expected == kInfinity) {
@@ -147,13 +146,13 @@ void Comparer::add(std::size_t k, std::span<const Exact> expected, std::span<con
       count(entry, findings);
       wrong_columns.push_back(entry.column);
     }
-    if (!std::isfinite(entry.expected) || !std::isfinite(entry.found)) continue;
-    const Exact error = std::abs(entry.found - entry.expected);
+    if (!isfinite(entry.expected) || !isfinite(entry.found)) continue;
+    const Exact error = abs(entry.found - entry.expected);
     findings.absolute.offer(error, entry);
-    if (entry.expected != 0) findings.relative.offer(error / std::abs(entry.expected), entry);
+    if (entry.expected != 0) findings.relative.offer(error / abs(entry.expected), entry);
   }
   for (std::size_t j = 0; j < expected.size() && findings.mismatches > 0; ++j) {
-    if (std::isfinite(expected[j])) findings.symptoms.expected.include({expected[j], expected[j]});
+    if (isfinite(expected[j])) findings.symptoms.expected.include({expected[j], expected[j]});
     findings.symptoms.true_no_paths += found[j] == kInfinity;
   }
   if (const auto probe = std::ranges::lower_bound(probes_, k, {}, &Probe::row);
@@ -215,7 +214,7 @@ Comparison Comparer::finish() {
   for (const Entry& entry : all_.first) comparison.first.push_back(to_mismatch(entry));
   const auto worst = [this](const Largest& largest) -> std::optional<Comparison::Worst> {
     if (largest.error == 0) return std::nullopt;
-    return Comparison::Worst{static_cast<double>(largest.error), to_mismatch(largest.entry)};
+    return Comparison::Worst{largest.error.as<double>(), to_mismatch(largest.entry)};
   };
   comparison.largest_absolute = worst(all_.absolute);
   comparison.largest_relative = worst(all_.relative);

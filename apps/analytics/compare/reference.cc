@@ -67,7 +67,7 @@ class Reference::Boost {
   }
 
   double depth() const {
-    return potentials_.empty() ? 0 : static_cast<double>(-std::ranges::min(potentials_) / scale_);
+    return potentials_.empty() ? 0 : -std::ranges::min(potentials_).as<double>() / scale_;
   }
 
   std::vector<Exact> row(Vertex source) const {
@@ -88,8 +88,7 @@ class Reference::Boost {
       Exact& distance = distances[v];
       if (distance == kInfinity) continue;
       if (!potentials_.empty()) distance += potentials_[v] - potentials_[start];
-      // Dividing as Exact and rounding again could miss the nearest double.
-      if (scale_ != 1) distance = static_cast<double>(distance) / scale_;
+      if (scale_ != 1) distance = distance.as<double>() / scale_;
     }
     distances[source] = 0;
     return distances;
@@ -125,7 +124,8 @@ class Reference::Boost {
       copy(ArcReader<std::int64_t>(graph), std::identity());
     } else {
       copy(ArcReader<double>(graph), [this](double real) -> std::int64_t {
-        return reals_ ? std::bit_cast<std::int64_t>(real) : std::llround(Exact{real} * scale_);
+        return reals_ ? std::bit_cast<std::int64_t>(real)
+                      : (Exact{real} * scale_ + 0.5).as<std::int64_t>();
       });
     }
     csr_ = Csr(boost::construct_inplace_from_sources_and_targets, tails, heads, weights, size);
@@ -140,8 +140,8 @@ class Reference::Boost {
     std::vector<Vertex> parents(potentials_.size());
     std::iota(parents.begin(), parents.end(), 0);
     // Sums of reals are nudged up, lest rounding make a cycle of weight 0 negative.
-    const auto add = [nudge = reals_ ? Exact{0x1p-62} : 0](Exact a, Exact b) {
-      return a + b + std::abs(a + b) * nudge;
+    const auto add = [nudge = reals_ ? 0x1p-100 : 0](Exact a, Exact b) {
+      return a + b + std::abs((a + b).as<double>()) * nudge;
     };
     while (!boost::bellman_ford_shortest_paths(
         csr_, 1, boost::make_function_property_map<Arc>([this](Arc arc) { return weight(arc); }),

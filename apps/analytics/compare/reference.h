@@ -8,14 +8,15 @@
 #include <limits>
 #include <memory>
 
+#include "engine/api/runtime.h"
+
 namespace apsp::compare {
 
 /// Holds every entry of every type, and every sum of integer weights, exactly. Sums of other
-/// weights have 11 bits more than a double.
-using Exact = long double;
-static_assert(std::numeric_limits<Exact>::digits >= 64);
+/// weights have twice a double's digits.
+using Exact = DoubleDouble;
 
-inline constexpr Exact kInfinity = std::numeric_limits<Exact>::infinity();
+inline constexpr Exact kInfinity = std::numeric_limits<double>::infinity();
 
 class Reference {
  public:

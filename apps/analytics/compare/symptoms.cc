@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <bit>
-#include <cmath>
 
 #include "engine/api/runtime.h"
 
@@ -11,18 +10,18 @@ namespace apsp::compare {
 
 std::optional<Number> to_distance(Exact value, bool whole) {
   if (value == kInfinity) return std::nullopt;
-  if (whole && value >= -0x1p63 && value < 0x1p63) return static_cast<std::int64_t>(value);
-  return static_cast<double>(value);
+  if (whole && value >= -0x1p63 && value < 0x1p63) return value.as<std::int64_t>();
+  return value.as<double>();
 }
 
 bool is_misread(ValueType type, Exact found, Exact expected) {
-  if (!std::isfinite(found) || !std::isfinite(expected)) return false;
+  if (!isfinite(found) || !isfinite(expected)) return false;
   return with_type(type, [&]<class T>(T) {
     using Real = std::conditional_t<sizeof(T) == 4, float, double>;
     using Whole = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
     using Other = std::conditional_t<std::is_integral_v<T>, Real, Whole>;
-    const auto other = static_cast<Exact>(std::bit_cast<Other>(static_cast<T>(found)));
-    return std::abs(other - expected) < 1e-4 * std::abs(expected);
+    const auto other = static_cast<Exact>(std::bit_cast<Other>(found.as<T>()));
+    return abs(other - expected) < 1e-4 * abs(expected);
   });
 }
 
@@ -53,7 +52,7 @@ std::vector<std::string> Symptoms::describe(const Comparison& comparison, bool w
     sentences.push_back(fmt::format(
         "Pairs with no path hold {0}. If that is the table's mark for them, pass --no-path {0}.",
         text(false_paths.least)));
-  } else if (comparison.false_paths > 0 && false_paths.least > 2 * std::abs(expected.greatest)) {
+  } else if (comparison.false_paths > 0 && false_paths.least > 2 * abs(expected.greatest)) {
     sentences.push_back(
         fmt::format("Pairs with no path hold {}, far above any distance, as when weights are added "
                     "to a mark for \"no path\".",

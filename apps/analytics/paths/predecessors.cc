@@ -24,7 +24,7 @@ std::vector<Vertex> rows_from(std::size_t first, std::size_t count) {
 
 /// `block` has every vertex in order.
 void reach_within(const Number& cutoff, const DenseMatrix& block, std::size_t i, Tracer& tracer) {
-  const long double limit = cutoff_for(block.type(), cutoff);
+  const DoubleDouble limit = cutoff_for(block.type(), cutoff);
   with_type(block.type(), [&]<class T>(T) {
     const T* row = block.row<T>(i);
     for (Vertex v = 0; v < block.columns(); ++v) {

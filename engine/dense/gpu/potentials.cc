@@ -77,7 +77,7 @@ std::vector<PotentialsOrCycle> find_potentials(std::span<const View<T>> matrices
         return !answer.cycle.empty();
       }
       for (const cuda::Reached<T>& vertex : own) {
-        answer.least.push_back(std::is_integral_v<T> ? static_cast<long double>(vertex.distance)
+        answer.least.push_back(std::is_integral_v<T> ? DoubleDouble(vertex.distance)
                                                      : vertex.nearest);
       }
       return true;

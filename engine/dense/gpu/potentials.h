@@ -6,14 +6,15 @@
 #include <span>
 #include <vector>
 
+#include "engine/runtime/double_double.h"
 #include "kernels/cuda/stream.h"
 
 namespace apsp::gpu {
 
 /// One of the two lists is empty.
 struct PotentialsOrCycle {
-  std::vector<long double> least;  ///< For each vertex, the least distance to it from any.
-  std::vector<Vertex> cycle;       ///< A negative cycle's vertices, in order.
+  std::vector<DoubleDouble> least;  ///< For each vertex, the least distance to it from any.
+  std::vector<Vertex> cycle;        ///< A negative cycle's vertices, in order.
 };
 
 /// An answer for each matrix. Throws Interrupted.
