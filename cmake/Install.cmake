@@ -3,6 +3,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(TARGETS apsp_library EXPORT apsp INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS apsp_hdf5 LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(DIRECTORY ${APSP_PUBLIC_HEADERS} TYPE INCLUDE)
 
 # The library has no dependency to find, so the exported target is the whole configuration.

@@ -61,26 +61,6 @@ std::vector<std::string> nearest_labels(const Labels& labels, std::string_view l
   return nearest;
 }
 
-/// As written or, like the end of an edge, as the whole number that it stands for.
-std::optional<Vertex> labelled(const Labels& labels, std::string_view label) {
-  const auto vertex = labels.find(label);
-  return vertex ? vertex : labels.find(plain_id(label));
-}
-
-std::string no_such_label(const Labels& labels, std::string_view label) {
-  std::string cause = fmt::format("no vertex is labelled {}", quote(label));
-  if (!is_utf8(label))
-    return cause + "; lists of labels are UTF-8, whatever the graph's \a--encoding\a";
-  if (labels.size() == 0) return cause;
-  if (labels.first_number()) {
-    return fmt::format("{}; the labels are {} to {}", cause, labels[0], labels[labels.size() - 1]);
-  }
-  std::vector<std::string> shown = nearest_labels(labels, label);
-  if (!shown.empty()) return fmt::format("{}; did you mean {}?", cause, quote_list(shown, "or"));
-  for (Vertex v = 0; v < std::min<std::size_t>(labels.size(), 3); ++v) shown.push_back(labels[v]);
-  return fmt::format("{}; the first labels are {}", cause, quote_list(shown));
-}
-
 /// Checks the memory that `list` is about to grow into.
 template <class List>
 void before_append(const List& list, const Control& control) {
@@ -157,6 +137,25 @@ AmountLayout amount_layout(const Table& table, const Labels& labels) {
 }
 
 }  // namespace
+
+std::optional<Vertex> labelled(const Labels& labels, std::string_view label) {
+  const auto vertex = labels.find(label);
+  return vertex ? vertex : labels.find(plain_id(label));
+}
+
+std::string no_such_label(const Labels& labels, std::string_view label) {
+  std::string cause = fmt::format("no vertex is labelled {}", quote(label));
+  if (!is_utf8(label))
+    return cause + "; lists of labels are UTF-8, whatever the graph's \a--encoding\a";
+  if (labels.size() == 0) return cause;
+  if (labels.first_number()) {
+    return fmt::format("{}; the labels are {} to {}", cause, labels[0], labels[labels.size() - 1]);
+  }
+  std::vector<std::string> shown = nearest_labels(labels, label);
+  if (!shown.empty()) return fmt::format("{}; did you mean {}?", cause, quote_list(shown, "or"));
+  for (Vertex v = 0; v < std::min<std::size_t>(labels.size(), 3); ++v) shown.push_back(labels[v]);
+  return fmt::format("{}; the first labels are {}", cause, quote_list(shown));
+}
 
 Vertex find_vertex(const Labels& labels, std::string_view label, std::string_view context) {
   if (const auto vertex = labelled(labels, label)) return *vertex;

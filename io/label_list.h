@@ -10,6 +10,13 @@
 
 namespace apsp::io {
 
+/// The vertex with this label: as written or, like the end of an edge, as the whole number that it
+/// stands for.
+std::optional<Vertex> labelled(const Labels& labels, std::string_view label);
+
+/// Says that there is none, and suggests the nearest labels.
+std::string no_such_label(const Labels& labels, std::string_view label);
+
 /// The vertex with this label. Otherwise throws an InputError that starts with `context`, such as
 /// "--from", and suggests the nearest labels.
 Vertex find_vertex(const Labels& labels, std::string_view label, std::string_view context);

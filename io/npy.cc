@@ -130,12 +130,16 @@ NpyHeader parse_npy_header(std::string_view start, std::string_view file) {
 
 std::string npy_header(ValueType type, std::size_t rows, std::size_t columns,
                        std::size_t data_offset) {
+  return npy_header(kDescrOfType.at(static_cast<std::size_t>(type)),
+                    fmt::format("{}, {}", rows, columns), data_offset);
+}
+
+std::string npy_header(std::string_view descr, std::string_view shape, std::size_t data_offset) {
   assert(data_offset % 64 == 0 && data_offset >= 128 && data_offset <= 65536);
   const std::size_t length = data_offset - 10;
   std::string header(kMagic);
   header += {'\1', '\0', static_cast<char>(length & 0xff), static_cast<char>(length >> 8)};
-  header += fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}), }}",
-                        kDescrOfType.at(static_cast<std::size_t>(type)), rows, columns);
+  header += fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", descr, shape);
   header.resize(data_offset, ' ');
   header.back() = '\n';
   return header;

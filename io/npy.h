@@ -34,4 +34,8 @@ NpyHeader parse_npy_header(std::string_view start, std::string_view file);
 std::string npy_header(ValueType type, std::size_t rows, std::size_t columns,
                        std::size_t data_offset = 128);
 
+/// The same for any array, such as "<U8" and "20,".
+std::string npy_header(std::string_view descr, std::string_view shape,
+                       std::size_t data_offset = 128);
+
 }  // namespace apsp::io

@@ -32,7 +32,7 @@ apsp_suite(analytics apsp_analytics)
 # The python3 on the PATH may not be the one that the system's packages were installed for.
 foreach(python python3 /usr/bin/python3)
   set(APSP_TEST_PYTHON ${python})
-  execute_process(COMMAND ${python} -c "import numpy, pytest" RESULT_VARIABLE failed ERROR_QUIET)
+  execute_process(COMMAND ${python} -c "import h5py, numpy, pytest" RESULT_VARIABLE failed ERROR_QUIET)
   if(NOT failed)
     break()
   endif()

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/api/runtime.h"
+#include "io/label_list.h"
 #include "io/text.h"
 
 namespace apsp::cli {
@@ -97,6 +98,25 @@ void declare_plain_format(Flags& flags, io::PlainFormat& format) {
               format.raw, std::move(types))
       .value_name = "TYPE";
   flags.integer("--pitch", "N", "With --raw, the entries in each padded row", format.pitch, 1);
+}
+
+std::string take_omx_table(InputFlags& input, const std::string& graph) {
+  if (std::error_code absent; std::filesystem::is_regular_file(graph, absent)) {
+    const Control unlimited;
+    io::ByteSource bytes(graph, unlimited);
+    if (io::is_hdf5(bytes.peek(8)) || bytes.peek(13) == "SQLite format") return {};
+  }
+  std::erase(input.reading_flags, "--table");
+  return std::exchange(input.reading.table, {});
+}
+
+Options relabelled(Options options, const Graph& graph, const Description& table,
+                   const std::string& file) {
+  for (auto* list : {&options.from, &options.to}) {
+    if (!*list) continue;
+    for (Vertex& v : **list) v = io::find_vertex(table.graph.labels(), graph.labels()[v], file);
+  }
+  return options;
 }
 
 Json ComparisonReport::json_of(const Mismatch& pair) const {

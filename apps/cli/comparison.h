@@ -4,6 +4,7 @@
 #include <apsp/compare.h>
 
 #include "cli/flags.h"
+#include "cli/input_flags.h"
 #include "cli/json.h"
 #include "cli/text_table.h"
 #include "io/result/plain_matrix.h"
@@ -15,6 +16,14 @@ void declare_comparing(Flags& flags, CompareOptions& options);
 
 /// Declares --raw and --pitch.
 void declare_plain_format(Flags& flags, io::PlainFormat& format);
+
+/// --table names the matrix of an OMX file of distances, unless the `graph` beside it, if there is
+/// one, is a file with tables itself. Takes the flag from `input` if so.
+std::string take_omx_table(InputFlags& input, const std::string& graph);
+
+/// The options' rows and columns, which are of `graph`, as vertices of another table's graph.
+Options relabelled(Options options, const Graph& graph, const Description& table,
+                   const std::string& file);
 
 /// A comparison, with the table that was checked.
 class ComparisonReport {

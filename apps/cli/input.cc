@@ -42,7 +42,7 @@ job::Job open_job(const std::string& path, const InputFlags& flags, Session& ses
   } else if (!flags.zones.empty()) {
     reading.zones = io::read_label_list(flags.zones, control);
   }
-  job::Source source = job::open(path, reading, flags.reading_flag, check);
+  job::Source source = job::open(path, reading, flags.reading_flag(), check);
   if (!source.solved) {
     for (const auto& warning : source.graph.traits().reading.warnings) session.warn(warning);
   }

@@ -12,8 +12,14 @@ namespace {
 
 void declare_reading(Flags& flags, InputFlags& input) {
   ReadOptions& reading = input.reading;
-  flags.choice("--format", "By default, from the content and the extension", reading.format,
-               io::format_names());
+  std::string formats = "By default, from the content and the extension. One of";
+  const auto names = io::format_names();
+  constexpr std::size_t kNamesInLine = 9;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    formats +=
+        (i % kNamesInLine == 0 ? "\n" : " ") + names[i].first + (i + 1 < names.size() ? "," : "");
+  }
+  flags.choice("--format", formats, reading.format, names).value_name = "NAME";
   const auto direction = [&reading](bool directed) {
     return [&reading, directed] {
       if (reading.directed == !directed) throw InputError("it contradicts --directed");
@@ -33,7 +39,7 @@ void declare_reading(Flags& flags, InputFlags& input) {
   flags.text("--where", "EXPRESSION", "Keep these edges, such as \"lanes > 0\"", reading.where);
   flags.text("--encoding", "NAME", "Of text that is not UTF-8, such as windows-1252",
              reading.encoding);
-  flags.text("--table", "NAME", "Which table of a database, or network of a Pajek project",
+  flags.text("--table", "NAME", "Which table of a database, OMX matrix or Pajek network",
              reading.table);
   flags.text("--zones", "LIST", "Vertices that routes may not cross: a,b,c or @file", input.zones);
   flags.toggle("--through-zones", "Routes may cross zones", reading.through_zones);
@@ -68,7 +74,7 @@ void InputFlags::declare(Flags& flags, Session& session) {
   flags.group("Reading");
   for (const Flag& flag : readers.all()) {
     flags.value(flag.names, flag.value_name, flag.help, [this, flag](const std::string& value) {
-      if (reading_flag.empty()) reading_flag = flag.names;
+      reading_flags.push_back(flag.names);
       flag.set(value);
     });
   }

@@ -19,8 +19,10 @@ struct InputFlags {
   std::string zones;
   std::string from;
   std::string to;
-  /// A reading flag that was given, if any was.
-  std::string reading_flag;
+  std::vector<std::string> reading_flags;  ///< Those that were given.
+
+  /// The first of them, if there is one.
+  std::string reading_flag() const { return reading_flags.empty() ? "" : reading_flags[0]; }
 };
 
 }  // namespace apsp::cli

@@ -13,7 +13,7 @@ set_target_properties(apsp_python PROPERTIES OUTPUT_NAME _core)
 target_link_libraries(apsp_python PRIVATE apsp_job)
 # PyTorch and CuPy bring their own CUDA runtime into the process, which ours must not mix with.
 target_link_options(apsp_python PRIVATE LINKER:--exclude-libs,ALL)
-install(TARGETS apsp_python LIBRARY DESTINATION apsp COMPONENT python EXCLUDE_FROM_ALL)
+install(TARGETS apsp_python apsp_hdf5 LIBRARY DESTINATION apsp COMPONENT python EXCLUDE_FROM_ALL)
 
 # The time goes in the library, so all but the loops over SciPy's arrays compiles quickly.
 target_compile_options(apsp_python PRIVATE -O1)

@@ -12,7 +12,7 @@ namespace apsp::io {
 
 extern const FormatReader kNpyReader, kMatrixMarketReader, kTntpReader, kDimacsReader, kMetisReader,
     kMatrixTableReader, kEdgeListReader, kSqliteReader, kGraphmlReader, kGexfReader, kGmlReader,
-    kPajekReader, kDotReader, kNodeLinkReader, kSifReader, kAdjacencyListReader;
+    kPajekReader, kDotReader, kNodeLinkReader, kSifReader, kAdjacencyListReader, kOmxReader;
 
 namespace {
 
@@ -20,11 +20,12 @@ using namespace std::string_view_literals;
 
 /// Those that peek at bytes come before those that look ahead in lines, which takes bytes from the
 /// source. Within each, those with the surest signs come first, and the last takes anything.
-constexpr std::array kReaders = {
-    &kNpyReader,          &kSqliteReader, &kGraphmlReader,       &kGexfReader,
-    &kPajekReader,        &kDotReader,    &kGmlReader,           &kNodeLinkReader,
-    &kMatrixMarketReader, &kTntpReader,   &kAdjacencyListReader, &kSifReader,
-    &kDimacsReader,       &kMetisReader,  &kMatrixTableReader,   &kEdgeListReader};
+constexpr std::array kReaders = {&kNpyReader,          &kOmxReader,     &kSqliteReader,
+                                 &kGraphmlReader,      &kGexfReader,    &kPajekReader,
+                                 &kDotReader,          &kGmlReader,     &kNodeLinkReader,
+                                 &kMatrixMarketReader, &kTntpReader,    &kAdjacencyListReader,
+                                 &kSifReader,          &kDimacsReader,  &kMetisReader,
+                                 &kMatrixTableReader,  &kEdgeListReader};
 
 struct Foreign {
   std::string_view start;
@@ -45,6 +46,8 @@ constexpr Foreign kForeign[] = {
     {"PAR1\x15", "Parquet", kExport},
     {"version https://git-lfs", "a Git LFS pointer", "fetch the file with git lfs pull"},
 };
+
+}  // namespace
 
 void refuse_foreign(ByteSource& bytes) {
   constexpr std::size_t kTarMagicAt = 257;
@@ -71,8 +74,6 @@ void refuse_foreign(ByteSource& bytes) {
                     quote(root)));
   }
 }
-
-}  // namespace
 
 std::vector<std::pair<std::string, Format>> format_names() {
   std::vector<std::pair<std::string, Format>> names;

@@ -16,6 +16,9 @@ std::vector<std::pair<std::string, Format>> format_names();
 /// The format that --format spells so.
 std::optional<Format> format_named(std::string_view name);
 
+/// Throws InputError, with the remedy, for kinds of file that are known not to be readable.
+void refuse_foreign(ByteSource& bytes);
+
 /// The one that the options name, or else the first that recognises the input. Throws InputError
 /// for an empty file, and for kinds of file that are known not to be readable.
 const FormatReader& choose_reader(Input& input);

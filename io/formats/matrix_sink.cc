@@ -25,19 +25,6 @@ void transpose(View<T> m, const Control& control) {
   }
 }
 
-/// `number` as an entry of type T, if one could stand for it.
-template <class T>
-std::optional<T> as_entry(const std::optional<Number>& number) {
-  if (!number) return std::nullopt;
-  if constexpr (std::is_floating_point_v<T>) {
-    return number_as<T>(*number);
-  } else {
-    const Number whole = narrowed(*number);
-    const auto* integer = std::get_if<std::int64_t>(&whole);
-    return integer && std::in_range<T>(*integer) ? std::optional<T>(*integer) : std::nullopt;
-  }
-}
-
 template <class T>
 void rewrite_row(std::span<T> row, const ReadOptions& options) {
   if (const std::optional<T> no_path = as_entry<T>(options.no_path)) {

@@ -1,11 +1,26 @@
 // Makes a file's matrix a graph, where it lies.
 #pragma once
 
+#include <utility>
+
 #include "io/formats/weight_parser.h"
 
 namespace apsp::io {
 
 enum class Order { kByRows, kByColumns };
+
+/// `number` as an entry of type T, if one could stand for it.
+template <class T>
+std::optional<T> as_entry(const std::optional<Number>& number) {
+  if (!number) return std::nullopt;
+  if constexpr (std::is_floating_point_v<T>) {
+    return number_as<T>(*number);
+  } else {
+    const Number whole = narrowed(*number);
+    const auto* integer = std::get_if<std::int64_t>(&whole);
+    return integer && std::in_range<T>(*integer) ? std::optional<T>(*integer) : std::nullopt;
+  }
+}
 
 /// Uninitialised. Throws ResourceError unless it fits.
 DenseMatrix allocate_matrix(const Input& input, ValueType type, std::size_t n);

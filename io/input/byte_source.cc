@@ -219,4 +219,18 @@ void ByteSource::fail(std::string_view cause) const {
   throw InputError(fmt::format("{}: {}", printable(name_), cause));
 }
 
+std::string read_whole(ByteSource& bytes, const Control& control) {
+  std::string whole;
+  std::size_t size = 0;
+  while (size == whole.size()) {
+    const std::size_t room =
+        std::max<std::size_t>(2 * size, bytes.plain_size().value_or(1 << 16) + 1);
+    require_memory(control, static_cast<double>(room), printable(bytes.name()));
+    whole.resize(room);
+    size += bytes.read(std::span(whole).subspan(size));
+  }
+  whole.resize(size);
+  return whole;
+}
+
 }  // namespace apsp::io

@@ -66,4 +66,7 @@ class ByteSource {
   bool transcoded_ = false;
 };
 
+/// All that is left of `bytes`. Throws ResourceError.
+std::string read_whole(ByteSource& bytes, const Control& control);
+
 }  // namespace apsp::io

@@ -63,14 +63,7 @@ void Database::open(const std::string& uri) {
 }
 
 void Database::load() {
-  std::size_t size = 0;
-  while (size == image_.size()) {
-    const std::size_t room = std::max<std::size_t>(2 * size, 1 << 16);
-    require_memory(input_.options.control, room, "the database");
-    image_.resize(room);
-    size += input_.bytes.read(std::span(image_).subspan(size));
-  }
-  image_.resize(size);
+  image_ = read_whole(input_.bytes, input_.options.control);
   // These two bytes may ask for a write-ahead log, which a database in memory cannot have.
   constexpr std::size_t kVersionsAt = 18;
   if (image_.size() > kVersionsAt + 1) image_[kVersionsAt] = image_[kVersionsAt + 1] = 1;

@@ -14,30 +14,53 @@ namespace {
 
 class RowFormatter {
  public:
-  RowFormatter(const Description& table, const CsvStyle& style) : table_(table), style_(style) {
+  RowFormatter(const Description& table, const TableStyle& style)
+      : table_(table), style_(style), separator_(style.format == TableFormat::kTsv ? '\t' : ',') {
     for (const Vertex v : table.columns) columns_.push_back(csv_cell(table.graph.labels()[v]));
   }
 
-  std::string header() const {
-    const char separator = style_.separator;
-    if (style_.long_form) return std::string("from") + separator + "to" + separator + "distance\n";
+  std::string header(std::span<const NamedTable> tables) const {
     std::string line;
-    for (const auto& column : columns_) (line += separator) += column;
+    if (style_.long_form) {
+      ((line += "from") += separator_) += "to";
+      for (const NamedTable& table : tables) (line += separator_) += csv_cell(table.name);
+    } else {
+      for (const auto& column : columns_) (line += separator_) += column;
+    }
     return line + '\n';
   }
 
-  template <class T>
-  void append_row(std::string& text, std::size_t index, const T* row) const {
+  /// Row i of the blocks, which is the table's row `index`.
+  void append_row(std::string& text, std::size_t index, std::span<const DenseMatrix> blocks,
+                  std::size_t i) const {
     const std::string from = row_label(index);
-    if (!style_.long_form) text += from;
-    for (std::size_t j = 0; j < columns_.size(); ++j) append_entry(text, from, j, row[j]);
-    if (!style_.long_form) text += '\n';
+    with_type(blocks[0].type(), [&]<class T>(T) {
+      const T* distances = blocks[0].row<T>(i);
+      if (!style_.long_form) {
+        text += from;
+        for (std::size_t j = 0; j < columns_.size(); ++j) append_entry(text, distances[j]);
+        text += '\n';
+        return;
+      }
+      for (std::size_t j = 0; j < columns_.size(); ++j) {
+        if (style_.reachable_only && distances[j] == kNoPath<T>) continue;
+        append_pair(text, from, j, distances[j]);
+        for (const DenseMatrix& other : blocks.subspan(1)) {
+          with_type(other.type(), [&]<class U>(U) { append_entry(text, other.row<U>(i)[j]); });
+        }
+        text += '\n';
+      }
+    });
   }
 
-  template <class T>
   void append_list(std::string& text, std::size_t index, const RowList& list) const {
     const std::string from = row_label(index);
-    for (const auto& [j, distance] : list) append_entry(text, from, j, number_as<T>(distance));
+    with_type(table_.type, [&]<class T>(T) {
+      for (const auto& [j, distance] : list) {
+        append_pair(text, from, j, number_as<T>(distance));
+        text += '\n';
+      }
+    });
   }
 
  private:
@@ -46,15 +69,20 @@ class RowFormatter {
   }
 
   template <class T>
-  void append_entry(std::string& text, const std::string& from, std::size_t j, T entry) const {
-    if (style_.long_form) ((text += from) += style_.separator) += columns_[j];
-    text += style_.separator;
+  void append_entry(std::string& text, T entry) const {
+    text += separator_;
     if (entry != kNoPath<T>) append_number(text, entry);
-    if (style_.long_form) text += '\n';
+  }
+
+  template <class T>
+  void append_pair(std::string& text, const std::string& from, std::size_t j, T distance) const {
+    ((text += from) += separator_) += columns_[j];
+    append_entry(text, distance);
   }
 
   const Description& table_;
-  CsvStyle style_;
+  TableStyle style_;
+  char separator_;
   std::vector<std::string> columns_;
 };
 
@@ -91,7 +119,7 @@ class PieceWriter {
 };
 
 /// The size with one-letter labels and no paths, since the true one depends on the distances.
-double least_bytes(const Description& table, const CsvStyle& style) {
+double least_bytes(const Description& table, const TableStyle& style) {
   if (style.reachable_only) return 0;
   const auto cells = static_cast<double>(table.rows.size() * table.columns.size());
   return cells * static_cast<double>(style.long_form ? std::string_view("a,b,\n").size() : 1);
@@ -116,32 +144,33 @@ std::string csv_cell(std::string_view label) {
   return quoted + '"';
 }
 
-void write_csv(RowSource& source, OutputFile& file, const CsvStyle& style) {
-  const Description& table = source.description();
-  const Control& control = source.control();
-  file.require_space(least_bytes(table, style));
-  const RowFormatter formatter(table, style);
-  BlockWriter out(file, control);
-  out.append(formatter.header());
+void write_csv(const Tables& tables, OutputFile& file, const TableStyle& style) {
+  file.require_space(least_bytes(tables.shape, style));
+  const RowFormatter formatter(tables.shape, style);
+  BlockWriter out(file, tables.control);
+  out.append(formatter.header(tables.list));
+  PieceWriter pieces(out, tables.control);
+  tables.visit([&](std::size_t first, std::span<const DenseMatrix> blocks) {
+    pieces.write(
+        blocks[0].rows(), [&](std::size_t) { return blocks.size() * blocks[0].columns(); },
+        [&](std::string& text, std::size_t i) {
+          formatter.append_row(text, first + i, blocks, i);
+        });
+  });
+  out.finish();
+}
 
-  PieceWriter pieces(out, control);
-  with_type(table.type, [&]<class T>(T) {
-    if (style.long_form && style.reachable_only) {
-      return visit_lists(source, [&](std::size_t first, std::span<const RowList> lists) {
-        pieces.write(
-            lists.size(), [&](std::size_t i) { return lists[i].size(); },
-            [&](std::string& text, std::size_t i) {
-              formatter.append_list<T>(text, first + i, lists[i]);
-            });
-      });
-    }
-    source.visit_rows([&](std::size_t first, const DenseMatrix& block) {
-      pieces.write(
-          block.rows(), [&](std::size_t) { return block.columns(); },
-          [&](std::string& text, std::size_t i) {
-            formatter.append_row(text, first + i, block.row<T>(i));
-          });
-    });
+void write_reachable(RowSource& source, OutputFile& file, const TableStyle& style) {
+  const RowFormatter formatter(source.description(), style);
+  BlockWriter out(file, source.control());
+  out.append(formatter.header(tables_of(source).list));
+  PieceWriter pieces(out, source.control());
+  visit_lists(source, [&](std::size_t first, std::span<const RowList> lists) {
+    pieces.write(
+        lists.size(), [&](std::size_t i) { return lists[i].size(); },
+        [&](std::string& text, std::size_t i) {
+          formatter.append_list(text, first + i, lists[i]);
+        });
   });
   out.finish();
 }

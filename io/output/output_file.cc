@@ -37,7 +37,8 @@ fs::path follow_links(fs::path path) {
 
 OutputFile::OutputFile(fs::path path, Role role)
     : DurableFile(printable(path.string()), "free some space, write to another disk, or save less"),
-      path_(std::move(path)) {
+      path_(std::move(path)),
+      role_(role) {
   if (role == Role::kFollower) {
     adopt(::open("/dev/null", O_WRONLY | O_CLOEXEC));
     return;

@@ -19,6 +19,7 @@ class OutputFile final : public DurableFile {
 
   const std::filesystem::path& path() const { return path_; }
   bool is_standard_output() const { return standard_output_; }
+  bool is_follower() const { return role_ == Role::kFollower; }
   bool is_terminal() const { return terminal_; }
 
   /// Whether this would write over the file `other`, under any of its names.
@@ -28,6 +29,7 @@ class OutputFile final : public DurableFile {
   [[noreturn]] void fail(int error) const override;
 
   std::filesystem::path path_;
+  Role role_;
   bool standard_output_ = false;
   bool terminal_ = false;
 };

@@ -9,7 +9,9 @@
 
 #include "engine/api/runtime.h"
 #include "engine/api/table.h"
+#include "io/label_list.h"
 #include "io/npy.h"
+#include "io/text.h"
 
 namespace apsp::io {
 namespace {
@@ -31,16 +33,17 @@ bool can_hold(ValueType type, const Number& number) {
 
 }  // namespace
 
-bool is_npy_file(const std::filesystem::path& path) {
+bool is_array_file(const std::filesystem::path& path) {
   std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored) && is_npy(start_of(StoredFile(path)));
+  return std::filesystem::is_regular_file(path, ignored) &&
+         (is_npy(start_of(StoredFile(path))) || is_omx_file(path));
 }
 
 PlainMatrix::PlainMatrix(const std::filesystem::path& path, const PlainFormat& format,
                          std::span<const Description> tables, Control control)
     : file_(path), format_(format), control_(std::move(control)), type_(format.raw) {
   if (type_ == nullptr) {
-    read_header();
+    is_omx_file(path) ? open_omx(path) : read_header();
   } else if (file_.size() % type_->bytes != 0) {
     fail(fmt::format("its {} bytes are not a whole number of {} entries", file_.size(),
                      type_->name));
@@ -50,16 +53,7 @@ PlainMatrix::PlainMatrix(const std::filesystem::path& path, const PlainFormat& f
   if (format.no_path && !can_hold(type_->held_as, *format.no_path)) {
     fail(fmt::format("no {} entry can be --no-path {}", type_->name, to_string(*format.no_path)));
   }
-  const auto fitting =
-      std::ranges::find_if(tables, [this](const auto& table) { return fits(table); });
-  if (fitting == tables.end() && !tables.empty()) {
-    fail(fmt::format("it holds {}, but {} x {} are expected{}", shape(), tables[0].rows.size(),
-                     tables[0].columns.size(),
-                     format.raw != nullptr
-                         ? "; check the type after --raw, and give --pitch if rows are padded"
-                         : ""));
-  }
-  const Description table = tables.empty() ? own_table() : *fitting;
+  const Description table = has_labels() ? labelled_table(tables) : unlabelled_table(tables);
   description_ = {
       .graph = table.graph, .rows = table.rows, .columns = table.columns, .type = type_->held_as};
   if (type_->code[0] != 'f') description_.decimals = 0;
@@ -73,7 +67,8 @@ void PlainMatrix::read_header() {
   const std::string start = start_of(file_);
   if (!is_npy(start))
     fail(
-        "this is neither a saved result nor a .npy file; for a raw dump, give its type, as in "
+        "this is neither a saved result nor a .npy or OMX file; for a raw dump, give its type, as "
+        "in "
         "--raw i32");
   const NpyHeader header = parse_npy_header(start, file_.name());
   type_ = find_dtype(header.descr);
@@ -91,6 +86,46 @@ void PlainMatrix::read_header() {
   if (header.shape.size() == 1) return;
   shape_ = {header.shape[0], width};
   if (header.fortran_order) by_columns_ = file_.map(offset_, entries_ * type_->bytes);
+}
+
+void PlainMatrix::open_omx(const std::filesystem::path& path) {
+  ByteSource bytes(path, control_);
+  omx_.emplace(bytes, format_.table, "distance", control_);
+  type_ = find_dtype(fmt::format("{}{}", name(omx_->type)[0], size_of(omx_->type)));
+  shape_ = {omx_->rows, omx_->columns};
+  if (!format_.no_path && omx_->missing && can_hold(omx_->type, *omx_->missing)) {
+    format_.no_path = omx_->missing;
+  }
+}
+
+Description PlainMatrix::labelled_table(std::span<const Description> tables) const {
+  std::vector<std::string> all = omx_->row_labels;
+  const Labels of_rows = Labels::named(all);
+  std::ranges::copy_if(omx_->column_labels, std::back_inserter(all),
+                       [&](const std::string& label) { return !of_rows.find(label); });
+  const auto is_known = [&](const std::string& label) {
+    return tables[0].graph.labels().find(label).has_value();
+  };
+  const Graph graph =
+      !tables.empty() && !format_.keeps_own_graph && std::ranges::all_of(all, is_known)
+          ? tables[0].graph
+          : Graph::from_edges(all.size(), {}, {.labels = Labels::named(all)});
+  return {.graph = graph,
+          .rows = find_vertices(graph.labels(), omx_->row_labels, file_.name()),
+          .columns = find_vertices(graph.labels(), omx_->column_labels, file_.name())};
+}
+
+Description PlainMatrix::unlabelled_table(std::span<const Description> tables) const {
+  const auto fitting =
+      std::ranges::find_if(tables, [this](const auto& table) { return fits(table); });
+  if (fitting == tables.end() && !tables.empty()) {
+    fail(fmt::format("it holds {}, but {} x {} are expected{}", shape(), tables[0].rows.size(),
+                     tables[0].columns.size(),
+                     format_.raw != nullptr
+                         ? "; check the type after --raw, and give --pitch if rows are padded"
+                         : ""));
+  }
+  return tables.empty() ? own_table() : *fitting;
 }
 
 bool PlainMatrix::fits(const Description& table) const {
@@ -112,7 +147,8 @@ Description PlainMatrix::own_table() const {
         shape()));
   }
   const auto [rows, columns] = shape_ ? *shape_ : std::pair(*side, *side);
-  return {.graph = Graph::from_edges(std::max(rows, columns), {}),
+  const std::size_t n = std::max(rows, columns);
+  return {.graph = Graph::from_edges(n, {}, {.labels = Labels::numbered(n, omx_ ? 1 : 0)}),
           .rows = first_rows(rows),
           .columns = first_rows(columns)};
 }
@@ -125,13 +161,16 @@ std::string PlainMatrix::shape() const {
 }
 
 std::string PlainMatrix::format() const {
+  if (omx_) return fmt::format("OMX {} {}", type_->name, quote(omx_->name));
   return fmt::format("{} {}", format_.raw != nullptr ? "raw" : "NumPy", type_->name);
 }
 
 void PlainMatrix::read_row(Vertex row, std::span<char> bytes) const {
   const std::size_t size = type_->bytes;
   const std::size_t columns = description_.columns.size();
-  if (by_columns_) {
+  if (omx_) {
+    omx_->read_rows(row, {omx_->type, 1, columns, bytes.data(), columns});
+  } else if (by_columns_) {
     const auto* entries = static_cast<const char*>(by_columns_.get());
     for (std::size_t j = 0; j < columns; ++j)
       std::memcpy(&bytes[j * size], entries + (j * shape_->first + row) * size, size);
@@ -158,7 +197,7 @@ void PlainMatrix::mark_no_paths(Vertex row, const DenseMatrix& entries) const {
 
 void PlainMatrix::read_rows(std::span<const Vertex> rows, const DenseMatrix& out) {
   check_rows(description_, rows, out);
-  cpu::parallel_ranges(rows.size(), rows_per_task(out.columns()), thread_count(control_),
+  cpu::parallel_ranges(rows.size(), rows_per_task(out.columns()), omx_ ? 1 : thread_count(control_),
                        [&](std::size_t first, std::size_t last, int) {
                          check_stop(control_);
                          std::vector<char> bytes(out.columns() * type_->bytes);

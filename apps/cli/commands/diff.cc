@@ -51,7 +51,7 @@ class Diff final : public Command {
  public:
   void declare(Flags& flags, Session& session) override {
     flags.positional("A",
-                     "The expected distances: a saved result, a .npy matrix, or a graph to solve",
+                     "The expected distances: a saved result, a .npy or OMX matrix, or a graph",
                      sides_[0].path);
     flags.positional("B", "The distances to compare with them, likewise", sides_[1].path);
     input_.declare(flags, session);
@@ -62,12 +62,16 @@ class Diff final : public Command {
   Answer run(Session& session) override {
     auto& [a, b] = sides_;
     for (Side& side : sides_) side.kind = kind_of(side.path);
+    take_plain_flags();
     check_usage();
     for (Side& side : sides_) {
       if (side.kind != SideKind::kPlain) open_labelled(side, session);
     }
     if (a.kind == SideKind::kPlain) open_plain(a, b, session);
     if (b.kind == SideKind::kPlain) open_plain(b, a, session);
+    if (a.plain && b.plain && b.plain->has_labels() && !a.plain->has_labels()) {
+      open_plain(a, b, session);
+    }
     const Comparison comparison = diff(*a.rows, *b.rows, options_);
     const ComparisonReport report(comparison, b.table());
     const bool same = comparison.mismatches == 0 && comparison.only_expected.empty() &&
@@ -103,16 +107,32 @@ class Diff final : public Command {
  private:
   SideKind kind_of(const std::string& path) const {
     if (is_result_file(path)) return SideKind::kSaved;
-    if (io::is_npy_file(path))
-      return input_.reading.format == Format::kNpy ? SideKind::kGraph : SideKind::kPlain;
+    if (io::is_array_file(path)) {
+      const Format own = io::is_omx_file(path) ? Format::kOmx : Format::kNpy;
+      return input_.reading.format == own ? SideKind::kGraph : SideKind::kPlain;
+    }
     return plain_.raw != nullptr ? SideKind::kPlain : SideKind::kGraph;
   }
 
   bool has(SideKind kind) const { return sides_[0].kind == kind || sides_[1].kind == kind; }
 
+  /// The reading flags that are about a plain matrix, and so not about a graph beside it.
+  void take_plain_flags() {
+    if (!has(SideKind::kPlain)) return;
+    plain_.no_path = std::exchange(input_.reading.no_path, {});
+    std::erase(input_.reading_flags, "--no-path");
+    std::string graph;
+    bool has_omx = false;
+    for (const Side& side : sides_) {
+      if (side.kind == SideKind::kGraph) graph = side.path;
+      has_omx |= side.kind == SideKind::kPlain && io::is_omx_file(side.path);
+    }
+    if (has_omx) plain_.table = take_omx_table(input_, graph);
+  }
+
   void check_usage() const {
     const auto is_raw = [](const Side& side) {
-      return side.kind == SideKind::kPlain && !io::is_npy_file(side.path);
+      return side.kind == SideKind::kPlain && !io::is_array_file(side.path);
     };
     if (plain_.pitch > 0 && plain_.raw == nullptr) throw InputError("--pitch needs --raw");
     if (plain_.raw != nullptr && std::ranges::none_of(sides_, is_raw))
@@ -120,9 +140,8 @@ class Diff final : public Command {
     if (sides_[0].path == "-" && sides_[1].path == "-")
       throw InputError("standard input can be read only once; name a file");
     if (has(SideKind::kGraph)) return;
-    if (!input_.reading_flag.empty() &&
-        (input_.reading_flag != "--no-path" || !has(SideKind::kPlain))) {
-      throw InputError(input_.reading_flag +
+    if (!input_.reading_flags.empty()) {
+      throw InputError(input_.reading_flag() +
                        " says how to read a graph, but both files hold distances");
     }
     if (input_.solving.type)
@@ -131,10 +150,9 @@ class Diff final : public Command {
 
   void open_labelled(Side& side, Session& session) const {
     InputFlags flags = input_;
-    if (has(SideKind::kPlain)) flags.reading.no_path.reset();
     if (side.kind == SideKind::kSaved) {
       // These are for the other side.
-      flags.reading_flag.clear();
+      flags.reading_flags.clear();
       if (has(SideKind::kGraph)) flags.solving = {.cutoff = flags.solving.cutoff};
     }
     Input& input = side.input.emplace(side.path, flags, session);
@@ -143,14 +161,16 @@ class Diff final : public Command {
         std::holds_alternative<DenseMatrix>(data_of(input.graph()).form)) {
       throw InputError(side.path +
                        " holds a matrix: to solve it as weights, name its --format; to compare it "
-                       "as distances, save it as a plain .npy file");
+                       "as distances, save it as a plain .npy or OMX file");
     }
     side.rows = &input.rows();
   }
 
   void open_plain(Side& side, Side& other, Session& session) const {
-    io::PlainFormat format = io::is_npy_file(side.path) ? io::PlainFormat() : plain_;
-    format.no_path = input_.reading.no_path;
+    io::PlainFormat format = plain_;
+    if (io::is_array_file(side.path)) format = {.no_path = plain_.no_path, .table = plain_.table};
+    format.keeps_own_graph = !other.input;
+    side.part.reset();
     std::vector<Description> shapes;
     if (other.plain) shapes.push_back(other.plain->description());
     if (other.input) {
@@ -159,7 +179,9 @@ class Diff final : public Command {
     }
     side.rows = &side.plain.emplace(side.path, format, shapes, session.control());
     const Graph& graph = side.table().graph;
-    const Options options = other.input ? other.input->options() : listed(graph, session);
+    const Options options = other.input ? relabelled(other.input->options(), other.input->graph(),
+                                                     side.table(), side.path)
+                                        : listed(graph, session);
     if (options.from || options.to || options.cutoff)
       side.rows = &side.part.emplace(*side.rows, options);
   }

@@ -1,4 +1,4 @@
-// apsp solve: the summary, and the distances as a result file or as CSV.
+// apsp solve: the summary, and the distances in a file.
 #include <algorithm>
 
 #include "analytics/paths/predecessors.h"
@@ -6,21 +6,19 @@
 #include "cli/overview.h"
 #include "cli/resume_flags.h"
 #include "io/output/csv.h"
-#include "io/result/write.h"
 
 namespace apsp::cli {
 namespace {
 
-enum class TableFormat { kResult, kCsv, kTsv };
+using io::TableFormat;
 
 bool names_another_format(const std::string& path) {
   constexpr std::string_view kExtensions[] = {
       ".txt",    ".json",    ".xml",  ".html",    ".png",     ".svg",
       ".pdf",  // documents and pictures
       ".xls",    ".xlsx",    ".ods",  ".parquet", ".feather", ".arrow", ".dbf", ".db",
-      ".sqlite",  // tables
-      ".h5",     ".hdf5",    ".omx",  ".nc",      ".mat",     ".npz",   ".mtx", ".pkl",
-      ".rds",    ".zip",                                                                   // arrays
+      ".sqlite",                                                                           // tables
+      ".h5",     ".hdf5",    ".nc",   ".mat",     ".mtx",     ".pkl",   ".rds", ".zip",    // arrays
       ".gpkg",   ".geojson", ".shp",  ".kml",     ".fgb",     ".tif",                      // maps
       ".gr",     ".graphml", ".gexf", ".gml",     ".net",     ".dot",   ".gv",  ".tntp"};  // graphs
   return std::ranges::count(kExtensions, extension_of(path)) > 0;
@@ -30,11 +28,14 @@ class Solve final : public InputCommand {
  public:
   void declare(Flags& flags, Session& session) override {
     declare_input(flags, session);
-    flags.text("-o,--out", "FILE", "Save the distances: x.csv or x.tsv as text, else for NumPy",
-               out_);
-    flags.choice(
-        "--out-format", "By default, from the extension", format_,
-        {{"bin", TableFormat::kResult}, {"csv", TableFormat::kCsv}, {"tsv", TableFormat::kTsv}});
+    flags.text("-o,--out", "FILE",
+               "Save the distances: x.csv, x.tsv, x.omx, x.npz, or else for NumPy", out_);
+    flags.choice("--out-format", "By default, from the extension", format_,
+                 {{"bin", TableFormat::kResult},
+                  {"csv", TableFormat::kCsv},
+                  {"tsv", TableFormat::kTsv},
+                  {"omx", TableFormat::kOmx},
+                  {"npz", TableFormat::kNpz}});
     flags.toggle("--long", "Write a from,to,distance row for each pair", style_.long_form);
     flags.toggle("--reachable-only", "With --long, leave out the pairs with no path",
                  style_.reachable_only);
@@ -50,7 +51,8 @@ class Solve final : public InputCommand {
     io::OutputFile* labels = labels_.empty() ? nullptr : &session.create(labels_);
     io::OutputFile* columns = column_labels_.empty() ? nullptr : &session.create(column_labels_);
     io::OutputFile* predecessors = predecessors_.empty() ? nullptr : &open_predecessors(session);
-    const bool resumable = out != nullptr && !is_text() && predecessors == nullptr;
+    const bool resumable =
+        out != nullptr && style_.format == TableFormat::kResult && predecessors == nullptr;
     if (!resumable) resume_.refuse("needs --out x.bin, and no --predecessors");
     Input input(path_, input_, session);
     Checkpoint* checkpoint = resumable ? resume_.open(*out, input, session) : nullptr;
@@ -69,7 +71,7 @@ class Solve final : public InputCommand {
     if (columns != nullptr) io::write_labels(table.graph.labels(), table.columns, *columns);
     std::optional<paths::PredecessorWriter> tracing;
     if (predecessors != nullptr) tracing.emplace(rows, *predecessors);
-    if (out != nullptr) write_table(tracing ? *tracing : rows, *out, checkpoint);
+    if (out != nullptr) io::write_table(tracing ? *tracing : rows, *out, style_, checkpoint);
     if (tracing) tracing->finish();
     write_seconds += other_seconds();
     const Summary summary = rows.summary();
@@ -80,7 +82,7 @@ class Solve final : public InputCommand {
     Overview overview(input);
     overview.add_distances(input, summary);
     resume_.close(overview);
-    if (out != nullptr) overview.add_output(*out, is_text() ? "text" : "NumPy matrix and trailer");
+    if (out != nullptr) overview.add_output(*out, contents());
     if (tracing) overview.add_output(*predecessors, "predecessors, a column for every vertex");
     if (labels != nullptr) overview.add_output(*labels, "row labels");
     if (columns != nullptr) overview.add_output(*columns, "column labels");
@@ -88,13 +90,9 @@ class Solve final : public InputCommand {
   }
 
  private:
-  bool is_text() const { return format_ != TableFormat::kResult; }
-
-  TableFormat format_by_name() const {
-    const std::string extension = extension_of(out_);
-    if (extension == ".tsv") return TableFormat::kTsv;
-    const bool text = extension == ".csv" || (extension.empty() && style_.long_form);
-    return text ? TableFormat::kCsv : TableFormat::kResult;
+  const char* contents() const {
+    if (style_.format == TableFormat::kResult) return "NumPy matrix and trailer";
+    return style_.is_text() ? "text" : style_.format == TableFormat::kOmx ? "OMX" : "NumPy arrays";
   }
 
   io::OutputFile* open_table(Session& session) {
@@ -106,8 +104,8 @@ class Solve final : public InputCommand {
     }
     io::OutputFile& file = session.create(out_);
     const bool misnamed = !format_ && names_another_format(out_);
-    if (!format_) format_ = format_by_name();
-    if (!is_text()) {
+    style_.format = format_.value_or(io::table_format_of(out_, style_.long_form));
+    if (!style_.is_text()) {
       if (style_.long_form) throw InputError("--long writes text; name the output x.csv or x.tsv");
       refuse_binary_on_terminal(file, "csv");
       if (misnamed) {
@@ -115,7 +113,6 @@ class Solve final : public InputCommand {
                      " will be a NumPy matrix, whatever its name; for text, pass --out-format csv");
       }
     }
-    style_.separator = format_ == TableFormat::kTsv ? '\t' : ',';
     return &file;
   }
 
@@ -131,17 +128,9 @@ class Solve final : public InputCommand {
     return file;
   }
 
-  void write_table(RowSource& rows, io::OutputFile& file, Checkpoint* checkpoint) const {
-    if (is_text()) {
-      io::write_csv(rows, file, style_);
-    } else {
-      io::write_result(rows, file, checkpoint);
-    }
-  }
-
   ResumeFlags resume_;
   std::optional<TableFormat> format_;
-  io::CsvStyle style_;
+  io::TableStyle style_;
   std::string labels_;
   std::string column_labels_;
   std::string predecessors_;
@@ -153,7 +142,7 @@ extern const CommandEntry kSolve = {
     "solve", "Find the distances between all vertices, summarise them, and save them if asked",
     "  apsp roads.gr --out dist.bin\n"
     "  apsp links.csv --undirected --weight minutes --out times.csv\n"
-    "  apsp city_net.tntp --from zones --to zones --out skim.csv\n"
+    "  apsp city_net.tntp --from zones --to zones --out skim.omx\n"
     "  apsp roads.gr --from @depots.txt --cutoff 900 --out near.csv --long --reachable-only\n"
     "  apsp dist.bin --from 17,42 --out - --out-format csv\n",
     make_command<Solve>};

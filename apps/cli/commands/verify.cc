@@ -9,7 +9,6 @@
 #include "cli/overview.h"
 #include "engine/api/graph.h"
 #include "engine/api/table.h"
-#include "io/label_list.h"
 #include "io/text.h"
 
 namespace apsp::cli {
@@ -55,10 +54,8 @@ class Subject {
       origin_ += ", " + plain_->format();
     } else {
       rows_ = &saved_.emplace(path, options.control);
-      for (auto* list : {&options.from, &options.to}) {
-        if (*list) **list = relabelled(**list, input.graph().labels());
-      }
     }
+    options = relabelled(options, input.graph(), rows_->description(), path);
     if (options.from || options.to || options.cutoff) rows_ = &part_.emplace(*rows_, options);
   }
 
@@ -67,12 +64,6 @@ class Subject {
   const SavedResult* saved() const { return saved_ ? &*saved_ : nullptr; }
 
  private:
-  std::vector<Vertex> relabelled(std::vector<Vertex> list, const Labels& labels) const {
-    for (Vertex& v : list)
-      v = io::find_vertex(saved_->description().graph.labels(), labels[v], origin_);
-    return list;
-  }
-
   std::optional<SavedResult> saved_;
   std::optional<io::PlainMatrix> plain_;
   std::optional<io::Subtable> part_;
@@ -85,7 +76,8 @@ class Verify final : public Command {
   void declare(Flags& flags, Session& session) override {
     flags.positional("GRAPH", "A graph file, or a saved result to check against the graph in it",
                      graph_);
-    flags.positional("RESULT", "A saved result, a .npy matrix or a raw dump (default: solve now)",
+    flags.positional("RESULT",
+                     "A saved result, a .npy or OMX matrix, or a dump (default: solve now)",
                      result_, false);
     input_.declare(flags, session);
     declare_comparing(flags, options_.compare);
@@ -103,6 +95,7 @@ class Verify final : public Command {
     check_usage(is_plain, session);
     if (all_) options_.rows = kMaxVertices;
     if (is_plain) take_no_path();
+    if (io::is_omx_file(result_)) plain_.table = take_omx_table(input_, graph_);
     Input input(graph_, input_, session);
     if (result_.empty() && !input.is_solved() && input_.reading.format == Format::kAuto &&
         std::holds_alternative<DenseMatrix>(data_of(input.graph()).form)) {
@@ -140,7 +133,7 @@ class Verify final : public Command {
   void check_usage(bool is_plain, Session& session) const {
     if (all_ && options_.rows) throw InputError("--all contradicts --rows");
     if (plain_.pitch > 0 && plain_.raw == nullptr) throw InputError("--pitch needs --raw");
-    if (plain_.raw != nullptr && (!is_plain || io::is_npy_file(result_))) {
+    if (plain_.raw != nullptr && (!is_plain || io::is_array_file(result_))) {
       throw InputError("--raw needs a RESULT that is a bare dump, with no .npy header");
     }
     if (result_.empty()) return;
@@ -157,10 +150,11 @@ class Verify final : public Command {
     ReadOptions& reading = input_.reading;
     plain_.no_path = reading.no_path;
     const bool is_matrix = reading.format == Format::kNpy || reading.format == Format::kMatrix ||
-                           (reading.format == Format::kAuto && io::is_npy_file(graph_));
+                           reading.format == Format::kOmx ||
+                           (reading.format == Format::kAuto && io::is_array_file(graph_));
     if (is_matrix && !is_result_file(graph_)) return;
     reading.no_path.reset();
-    if (input_.reading_flag == "--no-path") input_.reading_flag.clear();
+    std::erase(input_.reading_flags, "--no-path");
   }
 
   void add_comparison(Overview& overview, const Comparison& comparison, const Description& table,

@@ -29,6 +29,7 @@ Format = Literal[
     "sif",
     "adjlist",
     "sqlite",
+    "omx",
 ]
 Zeros = Literal["edges", "missing"]
 Device = Literal["auto", "cpu", "cuda"]

@@ -99,7 +99,7 @@ def open_source(source: Any, given: Given) -> Graph | Result:
 def read(graph: Any, /, **options: Unpack[ReadOptions]) -> Graph:
     """Reads a graph, to use it more than once. Every function that takes a graph takes these:
 
-    - the path of a file, such as CSV, GraphML, GML, Pajek, GeoPackage, DIMACS, TNTP or .npy;
+    - the path of a file, such as CSV, GraphML, GML, Pajek, GeoPackage, DIMACS, TNTP, OMX or .npy;
     - a square matrix of weights, in which inf or the integer type's maximum is no edge;
     - a SciPy sparse matrix, whose stored entries are the edges;
     - edges, as a tuple of arrays (tails, heads[, weights]) or a list of tuples;
@@ -109,7 +109,7 @@ def read(graph: Any, /, **options: Unpack[ReadOptions]) -> Graph:
     Routes take the lightest of parallel edges. The options say how to read:
 
     format: the file's, if its content does not tell; "edges" or "matrix" for a frame.
-    table: which table of a database, or network of a Pajek project.
+    table: which table of a database, matrix of an OMX file, or network of a Pajek project.
     directed: by default what the source says, and True for matrices and lists of edges.
     unweighted: every edge weighs 1.
     source, target, weight: the columns of a file or frame; weight is also an edge attribute.

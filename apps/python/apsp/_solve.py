@@ -85,16 +85,16 @@ def _sparse(graph: Any, given: dict[str, Any]) -> Any:
 def save(graph: Any, path: str | os.PathLike[str], /, **options: Unpack[Options]) -> None:
     """Saves a result, or solves a graph straight to the file, which may be larger than memory.
 
-    x.csv and x.tsv are labelled tables. Any other name gives a result file, which load() and the
-    command open, and numpy.load() too. The file appears whole or not at all.
+    x.csv and x.tsv are labelled tables, x.omx is OMX, and x.npz has the arrays distance, rows and
+    columns. Any other name gives a result file, which load() and the command open, and
+    numpy.load() too. The file appears whole or not at all.
     """
     name = file_name(path)
     is_path = isinstance(graph, str | bytes | os.PathLike)
     if is_path and os.path.exists(name) and os.path.samefile(graph, name):
         raise InputError(f"{name} is the input; save under another name")
-    separator = {".csv": ",", ".tsv": "\t"}.get(os.path.splitext(name)[1].lower(), "")
     with job_for(graph, options) as (job, _):
-        job.save(name, separator)
+        job.save(name)
 
 
 def solve_in_place(matrices: Any, /, **options: Unpack[Limits]) -> None:

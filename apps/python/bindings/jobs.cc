@@ -10,7 +10,6 @@
 #include "convert.h"
 #include "engine/api/runtime.h"
 #include "io/label_list.h"
-#include "io/output/csv.h"
 #include "job/job.h"
 #include "table.h"
 
@@ -80,15 +79,8 @@ nb::tuple solve_sparse_job(Job& asked) {
                         columns);
 }
 
-/// As text with that separator, or else as a result file.
-void save_job(Job& asked, nb::handle path, const std::string& separator) {
-  asked.run([name = from_str(path), &separator](job::Job& job) {
-    RowSource& rows = job.rows();
-    if (separator.empty()) return save_result(rows, name);
-    io::OutputFile file(name);
-    io::write_csv(rows, file, {.separator = separator.front()});
-    file.commit();
-  });
+void save_job(Job& asked, nb::handle path) {
+  asked.run([name = from_str(path)](job::Job& job) { save_table(job.rows(), name); });
 }
 
 nb::dict stats_of(Job& asked, std::optional<std::size_t> samples, std::uint64_t seed) {

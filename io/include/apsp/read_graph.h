@@ -29,7 +29,8 @@ enum class Format {
   kJson,
   kSif,
   kAdjacencyList,
-  kSqlite
+  kSqlite,
+  kOmx
 };
 
 /// What a 0 off a matrix's diagonal means.
@@ -61,7 +62,8 @@ struct ReadOptions {
   std::string where = {};
   std::string encoding = {};            ///< A name that iconv knows. By default, UTF-8.
   bool largest_weak_component = false;  ///< Keep only the largest weak component.
-  std::string table = {};  ///< Which table of a database, or network of a Pajek project.
+  /// Which table of a database, matrix of an OMX file, or network of a Pajek project.
+  std::string table = {};
 };
 
 /// Reads `path`, or standard input for "-", unpacking gzip, bzip2 and zstd. The graph's

@@ -15,6 +15,11 @@ namespace apsp {
 /// too small, and what `source` throws.
 void save_result(RowSource& source, const std::filesystem::path& path);
 
+/// The same in the format that the extension names: x.csv and x.tsv are labelled text, x.omx is
+/// OMX, x.npz has the arrays `distance`, `rows` and `columns`, and any other is save_result()'s.
+/// OMX holds floats, and an integer that it would round is an InputError.
+void save_table(RowSource& source, const std::filesystem::path& path);
+
 /// Whether `path` is a saved result, even a damaged one, rather than a graph or a plain matrix.
 bool is_result_file(const std::filesystem::path& path);
 

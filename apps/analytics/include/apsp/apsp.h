@@ -13,6 +13,7 @@
 #include <apsp/matrix.h>
 #include <apsp/options.h>
 #include <apsp/paths.h>
+#include <apsp/read_demand.h>
 #include <apsp/read_graph.h>
 #include <apsp/report.h>
 #include <apsp/result_file.h>

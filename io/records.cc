@@ -1,0 +1,145 @@
+#include "io/records.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/formats/input.h"
+#include "io/label_list.h"
+
+namespace apsp::io {
+
+Records::Records(LineSource& lines, const Labels& labels)
+    : lines_(lines),
+      labels_(labels),
+      table_(survey_table(lines)),
+      rows_(lines, table_.separator),
+      numbers_(table_.separator) {
+  if (table_.rows.empty() && table_.unreadable) std::rethrow_exception(table_.unreadable);
+}
+
+const std::vector<std::string>& Records::find_header(
+    std::initializer_list<std::string_view> known) {
+  const auto names_vertices = [&](const Table::Row& row) {
+    return labelled(labels_, without_formula_guard(row.cell(0))) &&
+           labelled(labels_, without_formula_guard(row.cell(1)));
+  };
+  const std::vector<std::string> wanted(known.begin(), known.end());
+  Heading heading = find_heading(table_, wanted);
+  // What names two vertices is data, however it looks, unless it also names its columns.
+  for (std::size_t r = 0; r < heading.first_data; ++r) {
+    const Table::Row& row = table_.rows[r];
+    if (names_vertices(row) && (column_key(row.cells[0]) != "from" || row.cells != heading.names)) {
+      heading = {.names = {}, .first_data = r};
+    }
+  }
+  // Where the labels are text, so may a whole row be. It is a header if it names no vertex.
+  if (heading.names.empty() && heading.first_data + 1 < table_.rows.size()) {
+    const std::vector<std::string>& cells = table_.rows[heading.first_data].cells;
+    const auto is_data = [&](const std::string& cell) {
+      return is_number(cell) || labelled(labels_, without_formula_guard(cell));
+    };
+    if (std::ranges::none_of(cells, is_data)) heading = {cells, 0, heading.first_data + 1};
+  }
+  first_data_ = heading.first_data;
+  return names_ = std::move(heading.names);
+}
+
+std::optional<std::size_t> Records::column(std::initializer_list<std::string_view> names) const {
+  for (const std::string_view name : names) {
+    const std::vector<std::size_t> found = columns_named(names_, name);
+    if (found.size() > 1)
+      fail_header(fmt::format("two columns are named {}; keep one", quote(name)));
+    if (!found.empty()) return found[0];
+  }
+  return std::nullopt;
+}
+
+std::vector<std::size_t> Records::other_columns(
+    std::vector<std::optional<std::size_t>> taken) const {
+  const bool bare = names_.empty() && first_data_ < table_.rows.size();
+  const std::vector<std::string>& cells = bare ? table_.rows[first_data_].cells : names_;
+  std::vector<std::size_t> others;
+  for (std::size_t c = 0; c < cells.size(); ++c) {
+    if (!cells[c].empty() && !names_an_index(cells[c]) && std::ranges::count(taken, c) == 0) {
+      others.push_back(c);
+    }
+  }
+  return others;
+}
+
+ColumnPair Records::ends(std::optional<std::size_t> taken) const {
+  if (const auto named = end_columns(names_); !named.empty()) return named[0];
+  const auto tail = column({"o", "orig", "otaz", "o_zone", "o_zone_id"});
+  const auto head = column({"d", "dest", "dtaz", "d_zone", "d_zone_id"});
+  if (tail && head) return {*tail, *head};
+  const std::vector<std::size_t> others = other_columns({taken});
+  if (!names_.empty() && others.size() != (taken ? 2 : 3)) {
+    fail_header("it is not clear which columns are the ends; name them 'from' and 'to'");
+  }
+  // A spreadsheet's table need not start in its first column.
+  const std::size_t first = others.empty() ? 0 : others[0];
+  return {first, names_.empty() ? first + 1 : others[1]};
+}
+
+void Records::expect_numbers(std::size_t first, std::size_t count) {
+  for (const Table::Row& row : std::span(table_.rows).subspan(first_data_)) {
+    for (std::size_t c = first; c < first + count; ++c) numbers_.sample(row.cell(c));
+  }
+}
+
+bool Records::next(std::size_t width) {
+  const std::size_t above = first_data_ == 0 ? 0 : table_.rows[first_data_ - 1].line;
+  while (rows_.next()) {
+    if (line() <= above || std::ranges::equal(rows_.cells(), names_)) continue;
+    const std::size_t most = std::max(width, names_.size());
+    if (const std::size_t filled = filled_width(rows_.cells()); filled > most) {
+      fail(fmt::format("the row has {} cells, not {}; remove the others, or name each in a header",
+                       filled, most));
+    }
+    return true;
+  }
+  return false;
+}
+
+std::string_view Records::cell(std::size_t column) const {
+  return column < width() ? rows_.cells()[column] : std::string_view();
+}
+
+Vertex Records::vertex(std::string_view label, std::size_t line) const {
+  if (label.empty()) lines_.fail_at(line, "a vertex is missing; fill in every column");
+  label = without_formula_guard(label);
+  if (const std::optional<Vertex> found = labelled(labels_, label)) return *found;
+  lines_.fail_at(line, is_utf8(label) ? no_such_label(labels_, label)
+                                      : fmt::format("the label {} is not UTF-8; {}", quote(label),
+                                                    kEncodingRemedy));
+}
+
+Number Records::number(std::size_t column, std::string_view noun) {
+  const std::string_view text = cell(column);
+  if (text.empty()) lines_.fail_short(fmt::format("the {} is missing; fill in every column", noun));
+  const auto [value, fault] = numbers_.read(text, line());
+  using enum ParsedNumber::Fault;
+  if (fault == kNotANumber && is_number(text)) {
+    fail(fmt::format("the {} {} has another decimal mark than the others; write all alike", noun,
+                     quote(text)));
+  }
+  if (fault == kNotANumber || fault == kOutOfRange || std::isnan(number_as<double>(value))) {
+    fail(fmt::format("the {} {} is not a number; correct it", noun, quote(text)));
+  }
+  return value;
+}
+
+std::optional<std::string> Records::doubt() const {
+  const auto& doubt = numbers_.doubt();
+  if (!doubt) return std::nullopt;
+  return lines_.message(
+      doubt->place, doubt->text + "; if that is wrong, save the file with no thousands separators");
+}
+
+void Records::fail_header(std::string_view cause) const {
+  lines_.fail_at(table_.rows.empty() ? 1 : table_.rows[first_data_ - (first_data_ > 0)].line,
+                 cause);
+}
+
+}  // namespace apsp::io
