@@ -3,12 +3,15 @@
 // which can pass it for floats, as they take the minimum in the integer units.
 #pragma once
 
-#include <omp.h>
-
 #include <array>
 #include <cstddef>
 #include <cstring>
+#include <latch>
 #include <numeric>
+#include <thread>
+#include <vector>
+
+#include "engine/runtime/monitor.h"
 
 namespace apsp::bench {
 
@@ -80,17 +83,23 @@ double cpu_ceiling(std::size_t vector_bytes, int threads, double seconds) {
                      : vector_bytes == 32 ? relax_with_avx2<T>
                      : vector_bytes == 16 ? relax_with_sse4<T>
                                           : relax_with_scalars<T>;
-  double rate = 0;
-#pragma omp parallel num_threads(threads) reduction(+ : rate)
-  {
-    const double start = omp_get_wtime();
+  // Not a parallel loop, in which one thread could take two turns and be counted twice.
+  std::vector<double> rates(threads);
+  std::latch all_started(threads);
+  const auto measure = [&](int thread) {
+    all_started.arrive_and_wait();
+    const Stopwatch watch;
     double relaxations = 0;
     do {
       relaxations += relax(2000);
-    } while (omp_get_wtime() < start + seconds);
-    rate += relaxations / (omp_get_wtime() - start);
-  }
-  return rate;
+    } while (watch.seconds() < seconds);
+    rates[thread] = relaxations / watch.seconds();
+  };
+  std::vector<std::jthread> others;
+  for (int thread = 1; thread < threads; ++thread) others.emplace_back(measure, thread);
+  measure(0);
+  others.clear();
+  return std::reduce(rates.begin(), rates.end());
 }
 
 }  // namespace apsp::bench

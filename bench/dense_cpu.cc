@@ -1,7 +1,6 @@
 // The dense CPU kernels beside the hardware's ceiling and Boost's Floyd-Warshall, on complete
 // directed graphs with random weights.
 #include <fmt/core.h>
-#include <omp.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -16,6 +15,7 @@
 #include <vector>
 
 #include "cpu_ceiling.h"
+#include "engine/runtime/monitor.h"
 #include "kernels/cpu/buffer.h"
 #include "kernels/cpu/floyd_warshall.h"
 #include "kernels/cpu/min_plus.h"
@@ -32,7 +32,7 @@ struct Settings {
   std::vector<std::string> types{"i16", "i32", "i64", "f32", "f64"};
   std::vector<size_t> sizes;
   std::string simd = cpu::simd_name();
-  int threads = omp_get_max_threads();
+  int threads = thread_count({});
 };
 
 /// A matrix of random whole weights up to 10^8, or 1,000 in 16 bits, with a diagonal of zeros.
@@ -57,16 +57,16 @@ struct RandomMatrix {
 /// The time that `work` takes after `reset`.
 double seconds_of(const auto& reset, const auto& work) {
   reset();
-  const double start = omp_get_wtime();
+  const Stopwatch watch;
   work();
-  return omp_get_wtime() - start;
+  return watch.seconds();
 }
 
 /// The least such time in as many runs as fit 0.3 s.
 double best_seconds(int least_runs, const auto& reset, const auto& work) {
   double best = std::numeric_limits<double>::infinity();
-  const double end = omp_get_wtime() + 0.3;
-  for (int run = 0; run < least_runs || omp_get_wtime() < end; ++run) {
+  const Stopwatch watch;
+  for (int run = 0; run < least_runs || watch.seconds() < 0.3; ++run) {
     best = std::min(best, seconds_of(reset, work));
   }
   return best;
@@ -83,8 +83,8 @@ template <class T>
 Race race_ceiling(int threads, const auto& reset, const auto& work) {
   using Length = std::conditional_t<sizeof(T) == 2, std::uint16_t, T>;
   Race best;
-  const double end = omp_get_wtime() + 0.3;
-  for (int turn = 0; turn < 4 || omp_get_wtime() < end; ++turn) {
+  const Stopwatch watch;
+  for (int turn = 0; turn < 4 || watch.seconds() < 0.3; ++turn) {
     const double seconds = seconds_of(reset, work);
     best.seconds = std::min(best.seconds, seconds);
     best.ceiling = std::max(best.ceiling, cpu_ceiling<Length>(cpu::simd_bytes(), threads, seconds));

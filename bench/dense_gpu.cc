@@ -85,7 +85,7 @@ void check_rows(const Job& job, View<T> d, const cuda::Stream& stream) {
   std::vector<double> reach(rows.size());
   for (std::size_t at = 0; at < rows.size(); ++at) reach[at % n * kSampledRows + at / n] = rows[at];
   std::atomic<std::size_t> wrong = 0;
-  cpu::parallel_for(n, omp_get_max_threads(), [&](std::size_t j, int) {
+  cpu::parallel_for(n, thread_count({}), [&](std::size_t j, int) {
     double least[kSampledRows];
     std::ranges::fill(least, kNoPath<double>);
     for (std::size_t k = 0; k < n; ++k) {
@@ -120,7 +120,7 @@ double time_kernels(const Job& job) {
   stream.scratch(cuda::floyd_warshall_scratch_bytes(job.n, sizeof(T)));
   cuda::Array<T> memory;
   const View<T> d = memory.as_matrix(job.n, job.n);
-  cuda::Transfer transfer(omp_get_max_threads());
+  cuda::Transfer transfer(thread_count({}));
   std::vector<double> seconds(repeats(job));
   for (double& taken : seconds) {
     transfer.upload_with(d, stream, [&](auto first, auto rows) { fill(job, first, rows); });
@@ -138,7 +138,7 @@ double time_kernels(const Job& job) {
 /// What a user's program does. Each run pays for its own result, device and pinned memory.
 double time_from_host(const Job& job) {
   const DenseMatrix weights(ValueType::kI32, job.n, job.n);
-  cpu::parallel_for(job.n, omp_get_max_threads(), [&](std::size_t i, int) {
+  cpu::parallel_for(job.n, thread_count({}), [&](std::size_t i, int) {
     fill(job, i, view_of<std::int32_t>(weights.slice(i, 1)));
   });
   std::vector<double> seconds(repeats(job));

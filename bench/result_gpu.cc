@@ -49,7 +49,7 @@ test::Sample part_of(const Graph& roads) {
 
 void check_rows(const test::Oracle& oracle, const CudaResult& result) {
   if (result.description.type != ValueType::kI32) throw Error("the entries are not i32");
-  cpu::parallel_for(kSampledRows, omp_get_max_threads(), [&](std::size_t sample, int) {
+  cpu::parallel_for(kSampledRows, thread_count({}), [&](std::size_t sample, int) {
     const std::size_t source = sample * (kPartVertices - 1) / (kSampledRows - 1);
     std::vector<std::int32_t> row(kPartVertices);
     const cuda::Stream stream;

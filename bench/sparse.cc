@@ -3,7 +3,6 @@
 // Usage: sparse DATASETS [WORKLOAD...]
 #include <apsp/solve.h>
 #include <fmt/core.h>
-#include <omp.h>
 
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
@@ -50,12 +49,11 @@ class Peer {
   double seconds(std::size_t samples) const {
     const std::size_t n = num_vertices(graph_);
     const Stopwatch watch;
-#pragma omp parallel
-    {
-      std::vector<std::int64_t> row;
-#pragma omp for schedule(dynamic)
-      for (std::size_t i = 0; i < samples; ++i) search(static_cast<Vertex>(i * n / samples), row);
-    }
+    const int threads = thread_count({});
+    std::vector<cpu::Private<std::vector<std::int64_t>>> rows(threads);
+    cpu::parallel_for(samples, threads, [&](std::size_t i, int worker) {
+      search(static_cast<Vertex>(i * n / samples), rows[worker].value);
+    });
     return watch.seconds() / fraction(samples, n);
   }
 
@@ -109,7 +107,7 @@ void race(const std::string& name, const Graph& graph) {
   const Peer peer(graph);
   const std::size_t samples =
       std::min(graph.vertices(), round_up(100'000'000 / (data_of(graph).arcs + 1) + 1,
-                                          static_cast<std::size_t>(omp_get_max_threads())));
+                                          static_cast<std::size_t>(thread_count({}))));
   const double boost = peer.seconds(samples);
   const std::string boost_name = fmt::format("Boost's Dijkstra from {} sources", samples);
   const auto summary = [&] {

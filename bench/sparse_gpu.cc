@@ -31,7 +31,7 @@ struct Timeline {
 
 void check_rows(const Graph& graph, const Reduction& found) {
   const test::Oracle oracle(test::sample_of(graph));
-  cpu::parallel_for(kSampledRows, omp_get_max_threads(), [&](std::size_t sample, int) {
+  cpu::parallel_for(kSampledRows, thread_count({}), [&](std::size_t sample, int) {
     const auto source = static_cast<Vertex>(sample * (graph.vertices() - 1) / (kSampledRows - 1));
     std::vector<test::Exact> row = oracle.row(source);
     std::erase(row, kNoPath<test::Exact>);

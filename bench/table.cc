@@ -31,7 +31,7 @@ std::vector<Vertex> drawn(const Graph& graph, std::mt19937_64& random) {
 void check_rows(const Result& result) {
   const Description& table = result.description();
   const test::Oracle oracle(test::sample_of(table.graph));
-  cpu::parallel_for(kSampledRows, omp_get_max_threads(), [&](std::size_t sample, int) {
+  cpu::parallel_for(kSampledRows, thread_count({}), [&](std::size_t sample, int) {
     const std::size_t i = sample * table.rows.size() / kSampledRows;
     const std::vector<test::Exact> row = oracle.row(table.rows[i]);
     for (std::size_t j = 0; j < table.columns.size(); ++j) {
@@ -54,7 +54,7 @@ void measure(const std::string& name, const Graph& graph) {
     seconds.push_back(watch.seconds());
     if (table == kTables) check_rows(result);
   }
-  const bool is_held = kTargetSeconds.contains(name) && omp_get_max_threads() >= kTargetCores;
+  const bool is_held = kTargetSeconds.contains(name) && thread_count({}) >= kTargetCores;
   takes(name + ", a table of 10,000 x 10,000, prepared", std::ranges::min(seconds),
         "the first, which prepares it, " + duration(seconds.front()),
         is_held ? std::optional(kTargetSeconds.at(name)) : std::nullopt);

@@ -6,17 +6,16 @@
 #include <apsp/read_graph.h>
 #include <apsp/solve.h>
 #include <fmt/core.h>
-#include <omp.h>
 #include <sys/resource.h>
 
 #include <filesystem>
 #include <string>
 
 #include "engine/runtime/memory.h"
+#include "engine/runtime/monitor.h"
 #include "engine/table/reduction.h"
 #include "io/generate.h"
 #include "io/output/graph_writers.h"
-#include "kernels/cpu/parallel.h"
 #include "score.h"
 
 namespace apsp::bench {
@@ -27,7 +26,7 @@ constexpr io::RandomWeights kWeights{.heaviest = 100'000'000};
 /// Past the limit on the edges of a generated graph too.
 Graph complete_in_memory(std::size_t n) {
   const DenseMatrix weights(ValueType::kI32, n, n);
-  cpu::parallel_for(n, omp_get_num_procs(), [&](std::size_t i, int) {
+  cpu::parallel_for(n, thread_count({}), [&](std::size_t i, int) {
     auto* row = weights.row<std::int32_t>(i);
     for (std::size_t j = 0; j < n; ++j) {
       std::uint64_t mixed = (i * n + j + 1) * 0x9e3779b97f4a7c15;

@@ -35,6 +35,8 @@ endforeach()
 set(exports ${PROJECT_BINARY_DIR}/exports.map)
 file(GENERATE OUTPUT ${exports} CONTENT "{\nglobal:\n${symbols}local: *;\n};\n")
 target_link_options(apsp_library PRIVATE LINKER:--version-script=${exports})
+# Its threads last as long as the process, so dlclose must leave their code in place.
+target_link_options(apsp_library PRIVATE LINKER:-z,nodelete)
 # Before 1.0, a minor version may change the binary interface.
 set_target_properties(apsp_library PROPERTIES
   OUTPUT_NAME apsp EXPORT_NAME apsp LINKER_LANGUAGE CXX LINK_DEPENDS ${exports}

@@ -1,7 +1,9 @@
 find_package(hwy REQUIRED)
 
 apsp_layer(kernels cpu/*.cc)
-target_link_libraries(apsp_kernels PUBLIC OpenMP::OpenMP_CXX fmt::fmt PRIVATE hwy::hwy)
+target_link_libraries(apsp_kernels PUBLIC Threads::Threads fmt::fmt PRIVATE hwy::hwy ${CMAKE_DL_LIBS})
+# `#pragma omp simd` needs no OpenMP library.
+target_compile_options(apsp_kernels PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>)
 # These targets have no instruction that the kernels use and their neighbours lack.
 set(unused_targets HWY_SSSE3|HWY_AVX3_DL)
 # The kernels keep arrays of vectors, which SVE's cannot form, as they have no size.

@@ -18,9 +18,7 @@ function(apsp_suite folder library)
     apsp_unite(${folder}_tests)
     target_link_libraries(${folder}_tests PRIVATE ${library} apsp_support GTest::gmock_main)
     target_compile_definitions(${folder}_tests PRIVATE APSP_TEST_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}")
-    # Tests ask for more threads than there are cores; spinning ones would starve the others.
-    gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST
-                         PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+    gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
   endif()
 endfunction()
 
@@ -28,6 +26,15 @@ apsp_suite(kernels apsp_kernels)
 apsp_suite(engine apsp_engine)
 apsp_suite(io apsp_io)
 apsp_suite(analytics apsp_analytics)
+
+# A program with OpenMP of its own, whose runtime ThreadSanitizer cannot follow.
+find_package(OpenMP COMPONENTS CXX)
+if(OpenMP_FOUND AND NOT APSP_SANITIZE_THREADS)
+  add_executable(openmp_tests openmp/host_test.cc)
+  target_link_libraries(openmp_tests PRIVATE apsp_kernels OpenMP::OpenMP_CXX GTest::gtest_main)
+  add_test(NAME openmp COMMAND openmp_tests)
+  set_tests_properties(openmp PROPERTIES ENVIRONMENT OMP_PROC_BIND=true)
+endif()
 
 # The python3 on the PATH may not be the one that the system's packages were installed for.
 foreach(python python3 /usr/bin/python3)

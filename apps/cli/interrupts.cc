@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "cli/command.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::cli {
 namespace {
@@ -25,10 +26,12 @@ Interrupts::Interrupts(std::function<int()> last_words) : last_words_(std::move(
   std::signal(SIGXFSZ, SIG_IGN);
   const sigset_t signals = watched_signals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  watcher_ = std::thread([this] { watch(); });
+  watcher_ = spare_thread([this] { watch(); });
+  if (!watcher_.joinable()) pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
 }
 
 Interrupts::~Interrupts() {
+  if (!watcher_.joinable()) return;
   {
     const std::lock_guard lock(mutex_);
     closing_ = true;

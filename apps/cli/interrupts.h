@@ -34,7 +34,7 @@ class Interrupts {
   std::condition_variable closed_;
   bool closing_ = false;
   bool armed_ = true;
-  std::thread watcher_;
+  std::jthread watcher_;
 };
 
 }  // namespace apsp::cli

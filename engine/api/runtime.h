@@ -1,6 +1,7 @@
 // Memory, threads, progress, files and ranks, for io and apps.
 #pragma once
 
+#include "engine/runtime/allowance.h"
 #include "engine/runtime/block_progress.h"
 #include "engine/runtime/decimals.h"
 #include "engine/runtime/durable_file.h"
@@ -10,6 +11,7 @@
 #include "engine/runtime/option_names.h"
 #include "engine/runtime/paging.h"
 #include "engine/runtime/radix_sort.h"
+#include "engine/runtime/spare_thread.h"
 #include "engine/runtime/team.h"
 #include "engine/runtime/tuning.h"
 #include "engine/runtime/value_type.h"

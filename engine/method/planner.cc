@@ -1,9 +1,9 @@
 #include "engine/method/planner.h"
 
 #include <fmt/core.h>
-#include <omp.h>
 
 #include "engine/method/plan_agreement.h"
+#include "engine/runtime/allowance.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
 #include "engine/tiles/checkpoint.h"
@@ -18,7 +18,7 @@ double result_bytes(const Problem& problem, const Question& question) {
 Planner::Planner(const Problem& problem, const PlanRequest& asked)
     : problem_(problem),
       asked_(asked),
-      threads_(problem.description.decimals ? thread_count(problem.control) : omp_get_num_procs()) {
+      threads_(problem.description.decimals ? thread_count(problem.control) : usable_cores()) {
   // A plan must leave its consumers the matrix, each row's figures and a writer's smallest buffers.
   constexpr std::size_t kBytesPerRow = 256;
   constexpr std::size_t kWriterBytes = 3 << 20;

@@ -8,60 +8,31 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <filesystem>
-#include <fstream>
 #include <limits>
 #include <memory>
 #include <utility>
 
+#include "engine/runtime/allowance.h"
 #include "engine/runtime/cache.h"
 #include "engine/runtime/monitor.h"
+#include "engine/runtime/spare_thread.h"
 
 namespace apsp {
 namespace {
-
-constexpr std::size_t kUnlimited = std::numeric_limits<std::size_t>::max();
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 /// What no estimate counts: a thread's stack, and its buffers of a fixed size.
 constexpr std::size_t kThreadBytes = 1 << 20;
 
+/// The addresses that a thread takes, used or not: its stack, and its arena of glibc's heap.
+/// Threads get one part in so many of those that a limit leaves.
+constexpr std::size_t kThreadAddresses = (8 + 64) << 20;
+constexpr std::size_t kAddressParts = 4;
+
 std::atomic<std::size_t> reserved_in_all = 0;
 
-/// The number after the word `key` in a kernel's text file; with no key, its first word.
-std::optional<std::size_t> read_figure(const std::filesystem::path& file, std::string_view key) {
-  std::ifstream in(file);
-  for (std::string word; !key.empty() && word != key && in >> word;) {
-  }
-  std::size_t figure = 0;
-  return in >> figure ? std::optional(figure) : std::nullopt;
-}
-
 std::size_t left(std::size_t limit, std::size_t used) { return limit - std::min(limit, used); }
-
-/// What is left under the tightest memory limit of this process's cgroups, version 1 or 2. The
-/// page cache does not count as used, since the kernel gives it up on demand.
-std::size_t cgroup_headroom() {
-  std::size_t headroom = kUnlimited;
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
-    const std::filesystem::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
-    for (std::filesystem::path group = line.substr(line.find('/') + 1);;
-         group = group.parent_path()) {
-      const auto folder = root / group;
-      if (auto limit =
-              read_figure(folder / (unified ? "memory.max" : "memory.limit_in_bytes"), {})) {
-        const auto used = read_figure(folder / "memory.stat", unified ? "anon" : "total_rss");
-        headroom = std::min(headroom, left(*limit, used.value_or(0)));
-      }
-      if (!group.has_relative_path()) break;
-    }
-  }
-  return headroom;
-}
 
 std::size_t system_headroom() {
   const auto free_kib = read_figure("/proc/meminfo", "MemAvailable:");
@@ -76,8 +47,15 @@ std::size_t limit_headroom(const Control& control) {
   return left(control.memory_bytes, resident + reserved_in_all + margin);
 }
 
+std::size_t ulimit_headroom(const Control& control) {
+  const std::size_t addresses = address_headroom();
+  const std::size_t margin =
+      std::min(thread_count(control) * kThreadAddresses, addresses / kAddressParts);
+  return left(addresses, reserved_in_all + margin);
+}
+
 std::size_t headroom(const Control& control) {
-  return std::min(system_headroom(), limit_headroom(control));
+  return std::min({system_headroom(), limit_headroom(control), ulimit_headroom(control)});
 }
 
 }  // namespace
@@ -94,14 +72,17 @@ void Reservation::set(double bytes) {
 
 double memory_ceiling(const Control& control) {
   static const std::size_t system =
-      std::min(read_figure("/proc/meminfo", "MemTotal:").value_or(0) * 1024, cgroup_headroom());
+      std::min({read_figure("/proc/meminfo", "MemTotal:").value_or(0) * 1024, cgroup_headroom(),
+                address_headroom()});
   return static_cast<double>(control.memory_bytes > 0 ? control.memory_bytes : system);
 }
 
 int threads_within_limit(const Control& control) {
   const std::size_t limit = control.memory_bytes > 0 ? control.memory_bytes : kUnlimited;
-  return static_cast<int>(
-      std::clamp<std::size_t>(limit / (8 * kThreadBytes), 1, std::numeric_limits<int>::max()));
+  // Read once, since callers size their workers' state by one answer and run loops by the next.
+  static const std::size_t addressable = address_headroom() / (kAddressParts * kThreadAddresses);
+  return static_cast<int>(std::clamp<std::size_t>(std::min(limit / (8 * kThreadBytes), addressable),
+                                                  1, std::numeric_limits<int>::max()));
 }
 
 std::size_t paging_window(const Control& control) {
@@ -136,13 +117,17 @@ void require_memory(const Control& control, double bytes, std::string_view purpo
 
 ResourceError memory_shortage(const Control& control, double bytes, std::string_view purpose) {
   const std::size_t under_limit = limit_headroom(control);
+  const std::size_t under_ulimit = ulimit_headroom(control);
   const std::size_t free = system_headroom();
-  return ResourceError(
-      fmt::format("not enough memory: {} needs {}, but only {}", purpose, format_bytes(bytes),
-                  under_limit < free
-                      ? fmt::format("{} of the {} limit is left; raise \a--memory\a",
-                                    format_bytes(under_limit), format_bytes(control.memory_bytes))
-                      : format_bytes(free) + " is free"));
+  std::string room = format_bytes(free) + " is free";
+  if (under_limit < std::min(free, under_ulimit)) {
+    room = fmt::format("{} of the {} limit is left; raise \a--memory\a", format_bytes(under_limit),
+                       format_bytes(control.memory_bytes));
+  } else if (under_ulimit < free) {
+    room = format_bytes(under_ulimit) + " of address space is left; raise ulimit -v or -d";
+  }
+  return ResourceError(fmt::format("not enough memory: {} needs {}, but only {}", purpose,
+                                   format_bytes(bytes), room));
 }
 
 std::size_t affordable(const Control& control, std::size_t wanted, double bytes_each,
@@ -171,7 +156,7 @@ std::jthread make_pages_ahead(void* start, std::size_t bytes) {
   constexpr std::size_t kStep = std::size_t{2} << 20;
   if (bytes < 16 * kStep) return {};
   std::align(kPage, kPage, start, bytes);
-  return std::jthread([first = static_cast<std::byte*>(start), bytes](const std::stop_token& stop) {
+  return spare_thread([first = static_cast<std::byte*>(start), bytes](const std::stop_token& stop) {
     for (std::size_t done = 0; done + kStep <= bytes && !stop.stop_requested(); done += kStep) {
       if (madvise(first + done, kStep, MADV_POPULATE_WRITE) != 0) return;  // it is only advice
     }

@@ -1,7 +1,7 @@
 #include <apsp/options.h>
 #include <fmt/core.h>
-#include <omp.h>
 
+#include "engine/runtime/allowance.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/option_names.h"
@@ -18,8 +18,8 @@ int thread_count(const Control& control) {
     throw InputError(fmt::format("{} threads were asked for; give 1 to {}, or 0 for every core",
                                  control.threads, kMaxThreads));
   }
-  return std::min(control.threads > 0 ? control.threads : omp_get_max_threads(),
-                  threads_within_limit(control));
+  static const int usual = std::min(threads_in_environment().value_or(usable_cores()), kMaxThreads);
+  return std::min(control.threads > 0 ? control.threads : usual, threads_within_limit(control));
 }
 
 }  // namespace apsp

@@ -2,11 +2,17 @@
 
 #include <utility>
 
+#include "engine/runtime/spare_thread.h"
+
 namespace apsp::tiles {
 
 void Mover::overlap(const std::function<void()>& move, const std::function<void()>& compute) {
   if (!thread_.joinable()) {
-    thread_ = std::jthread([this](const std::stop_token& closing) { serve(closing); });
+    thread_ = spare_thread([this](const std::stop_token& closing) { serve(closing); });
+  }
+  if (!thread_.joinable()) {
+    move();
+    return compute();
   }
   std::packaged_task<void()> task(move);
   std::future<void> moved = task.get_future();

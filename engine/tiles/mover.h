@@ -9,11 +9,12 @@
 
 namespace apsp::tiles {
 
-/// One thread serves every step, because a new one would have to start its own OpenMP team and join
-/// the GPU's context, which can take as long as the step.
+/// One thread serves every step, because a new one would have to join the GPU's context, which
+/// can take as long as the step.
 class Mover {
  public:
-  /// Runs `move` on that thread and `compute` on this one. Returns or throws once both have ended.
+  /// Runs `move` on that thread and `compute` on this one, or both here if there is no such thread
+  /// to be had. Returns or throws once both have ended.
   void overlap(const std::function<void()>& move, const std::function<void()>& compute);
 
  private:

@@ -70,7 +70,9 @@ void BlockWriter::start_writing() {
   skipped_ = 0;
   std::memcpy(spare_, filling_ + whole, filled_);
   std::swap(filling_, spare_);
-  writing_ = std::async(std::launch::async, [this, pages] { write(pages); });
+  // Deferred only if there is no thread to be had.
+  writing_ =
+      std::async(std::launch::async | std::launch::deferred, [this, pages] { write(pages); });
 }
 
 void BlockWriter::write(std::string_view bytes) {

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -38,8 +39,13 @@ class Apsp:
 @pytest.fixture
 def apsp(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("OMP_WAIT_POLICY", "passive")
     return Apsp()
+
+
+@pytest.fixture
+def limited(apsp):
+    if re.search(b"__[at]san_init", Path(apsp.program).read_bytes()):
+        pytest.skip("the sanitizer's own memory counts against the limit")
 
 
 @pytest.fixture

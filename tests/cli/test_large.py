@@ -38,12 +38,6 @@ def run_and_weigh(apsp: Any, *arguments: object, may_refuse: bool = False) -> tu
     return done.stderr, int(done.stdout.split()[-1]) * 1024
 
 
-@pytest.fixture
-def limited(apsp: Any) -> None:
-    if b"__asan_init" in Path(apsp.program).read_bytes():
-        pytest.skip("the sanitizer's own memory counts against the limit")
-
-
 def same_files(a: str, b: str) -> bool:
     return Path(a).read_bytes() == Path(b).read_bytes()
 

@@ -8,7 +8,6 @@ set_target_properties(dataset_oracle PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJE
 function(apsp_datasets name folder)
   add_test(NAME datasets.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
            COMMAND ${APSP_TEST_PYTHON} tests/datasets/check.py $<TARGET_FILE:apsp> ${folder} -- ${ARGN})
-  set_tests_properties(datasets.${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 
 foreach(method auto dense sparse search)

@@ -40,6 +40,21 @@ def run(code):
     return done.stdout.decode().split()
 
 
+def test_a_process_that_can_create_no_thread_goes_on():
+    assert run("""
+        import ctypes
+        small = (np.arange(3000), np.roll(np.arange(3000), 1), np.ones(3000))
+        libc, attributes = ctypes.CDLL(None), ctypes.create_string_buffer(128)
+        libc.pthread_attr_init(attributes)
+        libc.pthread_attr_setstacksize(attributes, ctypes.c_size_t(1 << 60))
+        assert libc.pthread_setattr_default_np(attributes) == 0
+        try:
+            threading.Thread().start()
+        except RuntimeError:
+            print(int(apsp.stats(apsp.read(small), threads=200, device="cpu").diameter))
+    """) == ["2999"]
+
+
 def test_ctrl_c_interrupts_and_the_next_call_works():
     # The timer is a Python thread, so it fires only if the GIL is free.
     assert run("""

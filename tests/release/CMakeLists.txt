@@ -8,4 +8,4 @@ add_test(NAME release.library
 add_test(NAME release.commands
   COMMAND ${APSP_TEST_PYTHON} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_commands.py)
 set_tests_properties(release.library release.commands PROPERTIES
-  ENVIRONMENT "APSP=$<TARGET_FILE:apsp>;OMP_WAIT_POLICY=passive")
+  ENVIRONMENT "APSP=$<TARGET_FILE:apsp>")
