@@ -11,6 +11,7 @@ option(APSP_PYTHON "Build the Python extension, which needs nanobind" OFF)
 option(APSP_UNITY "Compile each folder as one unit: quicker from scratch, slower after an edit" ON)
 option(APSP_WERROR "Treat compiler warnings as errors" OFF)
 option(APSP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(APSP_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(APSP_FUZZ "Build the libFuzzer programs, with Clang" OFF)
 
 include(cmake/Toolchain.cmake)
