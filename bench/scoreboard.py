@@ -24,6 +24,7 @@ ON_CPU = {
     "Tables": ["{bench}/table {datasets}"],
     "The planner": ["{bench}/planner {datasets}"],
     "The whole command": ["{scripts}/command.py {apsp} {datasets} --folder {folder}"],
+    "A busy machine": ["{scripts}/busy.py {apsp} {datasets}"],
     "Reading": [
         "{scripts}/read.py {bench}/read",
         "{scripts}/read.py {bench}/read --arcs 100000000 --kinds dimacs",
