@@ -216,6 +216,17 @@ std::shared_ptr<GraphData> data_of_edges(std::size_t vertices,
   return graph;
 }
 
+std::shared_ptr<GraphData> reweighted_data(const Graph& graph, Weights weights,
+                                           IntegerMaximum maximum, GraphTraits traits,
+                                           const Control& control) {
+  auto data = data_of_edges(graph.vertices(), edge_table(graph, control), std::move(weights),
+                            maximum, std::move(traits), control);
+  const std::shared_ptr<const Topology>& old = data_of(graph).topology;
+  const Lists<Vertex>& arcs = data->topology->arcs;
+  if (arcs.first == old->arcs.first && arcs.all == old->arcs.all) data->topology = old;
+  return data;
+}
+
 /// Gives the ways back their rows' weights. A way that is closed beside an open one stays so.
 template <class W>
 void spread_to_ways_back(const Graph& graph, std::vector<W>& weights, const Control& control) {
@@ -253,12 +264,7 @@ Graph Graph::from_edges(std::size_t vertices, Edges edges, GraphTraits traits,
 
 Graph reweighted(const Graph& graph, Weights weights, IntegerMaximum maximum, GraphTraits traits,
                  const Control& control) {
-  auto data = data_of_edges(graph.vertices(), edge_table(graph, control), std::move(weights),
-                            maximum, std::move(traits), control);
-  const std::shared_ptr<const Topology>& old = data_of(graph).topology;
-  const Lists<Vertex>& arcs = data->topology->arcs;
-  if (arcs.first == old->arcs.first && arcs.all == old->arcs.all) data->topology = old;
-  return graph_of(std::move(data));
+  return graph_of(reweighted_data(graph, std::move(weights), maximum, std::move(traits), control));
 }
 
 Graph Graph::with_weights(Weights weights, const Control& control) const {
@@ -273,8 +279,11 @@ Graph Graph::with_weights(Weights weights, const Control& control) const {
   }
   GraphTraits renewed = traits();
   renewed.reading.weights = "as given";
-  return reweighted(*this, std::move(weights), IntegerMaximum::kCloses, std::move(renewed),
-                    control);
+  auto data = reweighted_data(*this, std::move(weights), IntegerMaximum::kCloses,
+                              std::move(renewed), control);
+  data->family = data_->family;
+  data->has_new_weights = true;
+  return Graph(std::move(data));
 }
 
 Graph graph_of_arcs(Lists<Vertex> arcs, ArcWeights weights, std::shared_ptr<const EdgeTable> edges,
@@ -326,6 +335,7 @@ Graph with_traits(Graph&& graph, GraphTraits traits) {
                                    : std::make_shared<GraphData>(*old);
   data->traits = checked(std::move(traits), data->topology->vertices);
   data->prepared.clear();
+  data->family = std::make_shared<Cache>();
   return Graph(std::move(data));
 }
 

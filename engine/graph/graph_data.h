@@ -80,6 +80,9 @@ struct GraphData {
   DroppedEdges dropped;
   GraphTraits traits;
   mutable Cache prepared = {};  ///< What has been built from the arcs, their weights and the zones.
+  /// What has been built from the edges and the zones. Graph::with_weights hands it on.
+  std::shared_ptr<Cache> family = std::make_shared<Cache>();
+  bool has_new_weights = false;  ///< Whether that made it.
 };
 
 inline const GraphData& data_of(const Graph& graph) { return *graph.data_; }

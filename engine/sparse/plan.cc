@@ -8,6 +8,7 @@
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
 #include "engine/search/sample.h"
+#include "engine/sparse/customised_hierarchy.h"
 #include "engine/sparse/restriction.h"
 #include "engine/sparse/runners.h"
 #include "engine/sparse/tuning.h"
@@ -136,6 +137,13 @@ struct KeptHierarchy {
   double bytes() const { return hierarchy.bytes(); }
 };
 
+template <class T>
+struct KeptCustomisation {
+  Hierarchy<T> hierarchy;
+
+  double bytes() const { return hierarchy.bytes(); }
+};
+
 /// Finds or builds a hierarchy for each device that asks. The first decides its shape.
 template <class T>
 class HierarchyMaker {
@@ -163,6 +171,12 @@ class HierarchyMaker {
     if (is_deep && std::is_integral_v<T>) return adopt(kept);
 
     const double contracting = least_contraction_seconds(problem_, planner_.threads());
+    // New weights seldom come once, so the order is worth its cost if customising is.
+    if (data_of(problem_.metric.graph()).has_new_weights &&
+        planner_.asked().checkpoint == nullptr &&
+        sweeping < kSweepsWorthContracting * contracting && contracting + sweeping < best) {
+      if (SharedHierarchy<T> hierarchy = customised()) return hierarchy;
+    }
     if (kContractionMargin * (contracting + sweeping) >= best) return {};
     // A contraction that fills in is given up after a few times the usual cost, or a tenth of the
     // best plan's.
@@ -200,7 +214,29 @@ class HierarchyMaker {
     return std::cbrt(std::min(best, relaxing) / rates_.relaxation) / kLeastCoreFraction;
   }
 
-  SharedHierarchy<T> adopt(const std::shared_ptr<const KeptHierarchy<T>>& kept) {
+  /// Null if customising would take longer than contracting afresh usually does.
+  SharedHierarchy<T> customised() {
+    Cache& cache = problem_.metric.cache();
+    const auto variant = static_cast<int>(cell_lines_);
+    if (const auto kept = cache.find<KeptCustomisation<T>>(variant)) return adopt(kept);
+    const double most_triangles =
+        kContractionMargin * least_contraction_seconds(problem_, 1) / kCustomisedTriangle;
+    try {
+      auto hierarchy = customised_hierarchy<T>(problem_.metric, cell_lines_, most_triangles);
+      if (!hierarchy) return {};
+      planner_.log([&] {
+        return fmt::format("customised the kept order: {} shortcuts", hierarchy->down.all.size());
+      });
+      return adopt(
+          cache.keep(KeptCustomisation<T>{std::move(*hierarchy)}, problem_.control, variant));
+    } catch (const ResourceError& shortage) {
+      planner_.log([&] { return fmt::format("sparse: {}", shortage.what()); });
+      return {};
+    }
+  }
+
+  template <class Kept>
+  SharedHierarchy<T> adopt(const std::shared_ptr<const Kept>& kept) {
     SharedHierarchy<T> hierarchy(kept, &kept->hierarchy);
     if (real(problem_.columns()) <= kRestrictedFraction * real(problem_.nodes()))
       hierarchy = std::make_shared<const Hierarchy<T>>(restricted(*hierarchy, problem_));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace apsp {
 
@@ -57,5 +58,25 @@ inline constexpr double kRestrictedFraction = 0.5;
 
 /// Rounds leave at least this fraction of a graph that fills in and has no small separators.
 inline constexpr double kLeastCoreFraction = 1.0 / 3;
+
+/// Without weights to prune by, rounds contract only nodes of up to this degree, which fill in less
+/// than dissecting them would (bench/transport.py).
+inline constexpr std::size_t kUnweightedDegree = 4;
+
+/// Threads customise subtrees of at most this many nodes, or this fraction of all if that is more.
+inline constexpr std::uint32_t kLeastPieceNodes = 256;
+inline constexpr std::uint32_t kLeastPieces = 512;
+
+/// What a link of a filled graph takes, with its lengths in the widest type.
+inline constexpr double kBytesPerLink = 64;
+
+/// One core's cost of ordering a graph without its weights, for each node and arc, and of
+/// customising a triangle.
+inline constexpr double kOrderingStep = 500e-9;
+inline constexpr double kCustomisedTriangle = 4e-9;
+
+/// A customised hierarchy has more shortcuts than one that is contracted for its weights. So that
+/// is built where the sweeps take this many times as long as contracting.
+inline constexpr double kSweepsWorthContracting = 4;
 
 }  // namespace apsp
