@@ -1,5 +1,5 @@
 # Each room includes only itself and those before it. The last is all that io and apps may include.
-set(rooms runtime graph table metric tiles method dense search sparse routes solver bounds api)
+set(rooms runtime graph table metric tiles method dense search sparse routes solver bounds along api)
 
 # A room's gpu/ drives the CUDA kernels; its no_gpu/ answers for that in a build without them.
 if(APSP_HAS_CUDA)

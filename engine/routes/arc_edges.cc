@@ -1,0 +1,22 @@
+#include "engine/routes/arc_edges.h"
+
+namespace apsp {
+
+std::vector<EdgeNumber> edges_of_arcs(const Metric& metric) {
+  const Graph& graph = metric.graph();
+  const Network network = metric.network();
+  const auto edges = arc_edges(graph, metric.control());
+  ArcReader<double> read(graph);
+  std::vector<std::size_t> first = {0};
+  for (Vertex v = 0; v < graph.vertices(); ++v) first.push_back(first[v] + read.heads(v).size());
+  std::vector<EdgeNumber> places;
+  places.reserve(edges->of.size());
+  for (Vertex node = 0; node < network.size(); ++node) {
+    const Vertex tail = network.vertex(node);
+    if (network.origin(tail) != node) continue;
+    places.insert(places.end(), edges->of.data() + first[tail], edges->of.data() + first[tail + 1]);
+  }
+  return places;
+}
+
+}  // namespace apsp
