@@ -46,7 +46,7 @@ Graph read_format(Input& input) {
     }
     const auto named = [](const std::string& column) { return column != kAllColumns; };
     if (!reader.has_columns && std::ranges::any_of(options.keep_columns, named)) {
-      input.bytes.fail(fmt::format("the {} format has no columns to keep", reader.name));
+      input.bytes.fail(fmt::format("the {} format has no columns besides the weight", reader.name));
     }
     if (!reader.has_tables && !options.table.empty()) {
       input.bytes.fail(

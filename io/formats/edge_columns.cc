@@ -11,6 +11,8 @@
 namespace apsp::io {
 namespace {
 
+std::string spaced(std::string_view flag) { return flag.empty() ? "" : std::string(flag) + ' '; }
+
 using Choice = std::optional<std::size_t>;
 
 void remove(std::vector<std::size_t>& columns, Choice taken) {
@@ -107,8 +109,8 @@ std::optional<std::size_t> Columns::named(std::string_view flag, std::string_vie
   if (found.empty()) found = columns_named(aliases_, wanted);
   if (found.size() == 1) return found[0];
   if (found.size() > 1) {
-    fail(fmt::format("columns {} and {} are both named {}; give {} the number", found[0] + 1,
-                     found[1] + 1, quote(wanted), flag));
+    fail(fmt::format("columns {} and {} are both named {}; give {}the number", found[0] + 1,
+                     found[1] + 1, quote(wanted), spaced(flag)));
   }
   std::uint64_t number = 0;
   if (parse_digits(wanted, number) && number - 1 < count_) return number - 1;
@@ -124,13 +126,13 @@ std::optional<std::size_t> Columns::find(std::string_view flag, std::string_view
 void Columns::fail_unknown(std::string_view flag, std::string_view wanted) const {
   if (names_.empty()) {
     fail(
-        fmt::format("{} {} is not a column; there is no header, so give a number from 1 to {}, "
+        fmt::format("{}{} is not a column; there is no header, so give a number from 1 to {}, "
                     "which in an expression is ${}",
-                    flag, quote(wanted), count_, count_));
+                    spaced(flag), quote(wanted), count_, count_));
   }
   constexpr std::size_t kShown = 100;
   const bool is_legible = std::ranges::all_of(names_, is_utf8);
-  fail(fmt::format("{} {} is not a column; the header has {}{}{}", flag, quote(wanted),
+  fail(fmt::format("{}{} is not a column; the header has {}{}{}", spaced(flag), quote(wanted),
                    quote_list(names_, "and", kShown), is_legible ? "" : "; that is not UTF-8, so ",
                    is_legible ? "" : kEncodingRemedy));
 }

@@ -26,6 +26,7 @@ EdgeRules::EdgeRules(Input& input, const Columns& columns, const Layout& layout)
   const ReadOptions& options = input.options;
   input.has_applied_expressions = true;
   if (layout.has_direction_columns) directions_ = Directions(input, columns, layout.sample);
+  if (directions_.has_reverse_costs()) kept_.use_reverse_columns(columns);
   Formula::Context context = {layout.chosen.weight, directions_.has_reverse_costs(),
                               layout.separator, layout.sample};
   if (layout.chosen.weight || !options.weight.empty()) {
@@ -231,7 +232,7 @@ Graph EdgeRules::finish(std::vector<Column> more) {
   if (reverse_weight_) {
     weights = fmt::format("{}, and back {}", weight_ ? weights : "1", reverse_weight_->describe());
   }
-  EdgeTable table = {.columns = kept_.finish(), .rows = kept_.take_rows()};
+  EdgeTable table = {.columns = kept_.finish(ways_back_), .rows = kept_.take_rows()};
   std::ranges::move(more, std::back_inserter(table.columns));
   sink_.add_ways_back(ways_back_, back_weights_, table);
   return sink_.finish(std::move(weights), std::move(table));

@@ -143,6 +143,7 @@ void EdgeSink::add_ways_back(std::span<const EdgeNumber> rows, std::span<const N
   });
   for (Column& column : table.columns) {
     const auto repeat = [&](auto& values) {
+      if (values.size() == size()) return;  // The ways back have their own.
       values.reserve(expected_);
       for (const EdgeNumber row : rows) values.push_back(values[row]);
     };

@@ -79,6 +79,20 @@ Column typed(Input& input, const std::string& name, const Lists<char>& cells, ch
   return column;
 }
 
+/// From each row's two cells to one for each row, and then one for each way back.
+Lists<char> cells_by_edge(const Lists<char>& pairs, std::span<const EdgeNumber> ways_back,
+                          const Control& control) {
+  require_memory(control, 2 * pairs.bytes(), kColumnsPurpose);
+  Lists<char> cells;
+  const auto take = [&](std::size_t i) {
+    cells.all.insert(cells.all.end(), pairs[i].begin(), pairs[i].end());
+    cells.close();
+  };
+  for (std::size_t i = 0; i < pairs.size(); i += 2) take(i);
+  for (const std::size_t row : ways_back) take(2 * row + 1);
+  return cells;
+}
+
 }  // namespace
 
 KeptColumns::KeptColumns(Input& input, const Columns& columns, const EdgeColumns& chosen,
@@ -98,8 +112,18 @@ KeptColumns::KeptColumns(Input& input, const Columns& columns, const EdgeColumns
   for (const std::string& wanted : input.options.keep_columns) {
     if (wanted == kAllColumns) {
       std::ranges::for_each(usable, keep);
-    } else if (const auto place = columns.find("keep_columns", wanted)) {
-      keep(*place);
+    } else if (const auto sides = columns.sides({}, wanted)) {
+      const auto [forward, back] = *sides;
+      if (forward == back) {
+        keep(forward);
+      } else if (input.options.directed == false) {
+        columns.fail(fmt::format("{} differ by direction; name one, or drop \a--undirected\a",
+                                 columns.describe(*sides)));
+      } else if (names.insert(wanted).second) {
+        kept_.push_back({forward, wanted, back});
+      }
+    } else if (!wanted.empty()) {
+      columns.fail_unknown({}, wanted);
     } else {
       columns.fail("a column to keep has no name; give its name, or its number from 1");
     }
@@ -121,8 +145,17 @@ KeptColumns::KeptColumns(Input& input, const Columns& columns, const EdgeColumns
   }
 }
 
+void KeptColumns::use_reverse_columns(const Columns& columns) {
+  if (std::ranges::count(input_->options.keep_columns, kAllColumns) > 0) return;
+  for (Kept& column : kept_) {
+    if (!column.back) column.back = columns.named({}, "reverse_" + column.name);
+  }
+}
+
 bool KeptColumns::reads(std::size_t column) const {
-  return !rows_.empty() || std::ranges::count(kept_, column, &Kept::place) > 0;
+  return !rows_.empty() || std::ranges::any_of(kept_, [=](const Kept& kept) {
+    return kept.place == column || kept.back == column;
+  });
 }
 
 std::shared_ptr<const InputRows> KeptColumns::take_rows() {
@@ -136,22 +169,28 @@ std::shared_ptr<const InputRows> KeptColumns::take_rows() {
 }
 
 void KeptColumns::add(std::span<const std::string_view> cells) {
-  const auto add_to = [&](Kept& column) {
-    const std::string_view cell = column.place < cells.size() ? cells[column.place] : "";
+  const auto add_cell = [&](Kept& column, std::size_t place) {
+    const std::string_view cell = place < cells.size() ? cells[place] : "";
     grow_for(column.cells.all, cell.size(), input_->options.control);
     grow_for(column.cells.first, 1, input_->options.control);
     column.cells.all.insert(column.cells.all.end(), cell.begin(), cell.end());
     column.cells.close();
     input_->expect_utf8("cell", cell);
   };
+  const auto add_to = [&](Kept& column) {
+    add_cell(column, column.place);
+    if (column.back) add_cell(column, *column.back);
+  };
   std::ranges::for_each(kept_, add_to);
   std::ranges::for_each(rows_, add_to);
 }
 
-std::vector<Column> KeptColumns::finish() {
+std::vector<Column> KeptColumns::finish(std::span<const EdgeNumber> ways_back) {
   std::vector<Column> columns;
   for (Kept& column : kept_) {
-    columns.push_back(typed(*input_, column.name, std::exchange(column.cells, {}), separator_));
+    Lists<char> cells = std::exchange(column.cells, {});
+    if (column.back) cells = cells_by_edge(cells, ways_back, input_->options.control);
+    columns.push_back(typed(*input_, column.name, cells, separator_));
   }
   return columns;
 }

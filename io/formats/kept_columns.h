@@ -24,8 +24,12 @@ class KeptColumns {
   /// An edge's row. Cells that it lacks are empty. Throws ResourceError.
   void add(std::span<const std::string_view> cells);
 
-  /// In the order asked for, each under its name in the header, or else its number from 1.
-  std::vector<Column> finish();
+  /// Has the ways back take reverse_x for each x that was asked for by name.
+  void use_reverse_columns(const Columns& columns);
+
+  /// In the order asked for, each under its name in the header, or else its number from 1. A pair
+  /// such as time_ab and time_ba has the values of the rows and then those of their `ways_back`.
+  std::vector<Column> finish(std::span<const EdgeNumber> ways_back);
 
   /// Null unless the options ask to keep the rows.
   std::shared_ptr<const InputRows> take_rows();
@@ -34,6 +38,7 @@ class KeptColumns {
   struct Kept {
     std::size_t place = 0;
     std::string name;
+    std::optional<std::size_t> back = {};  ///< Where the way back has its own. Its cells alternate.
     Lists<char> cells = {};
   };
 

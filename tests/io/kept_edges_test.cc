@@ -116,7 +116,7 @@ TEST(KeptColumns, FollowTheLargestComponentOfATntpFile) {
 TEST(KeptColumns, MustBeThere) {
   EXPECT_TRUE(has(outcome("g.csv", "from,to\na,b\n", {.keep_columns = {"toll"}}),
                   "'toll' is not a column; the header has 'from' and 'to'"));
-  EXPECT_TRUE(has(outcome("g.gr", "p sp 1 0\n", {.keep_columns = {"toll"}}), "no columns to keep"));
+  EXPECT_TRUE(has(outcome("g.gr", "p sp 1 0\n", {.keep_columns = {"toll"}}), "no columns besides"));
   EXPECT_EQ(kept(graph_in("g.gr", "p sp 1 0\n", {.keep_columns = {"*"}})), "");
 }
 
