@@ -122,7 +122,7 @@ class DemandReader {
 
   void refuse_table(std::string_view what) const {
     if (options_.table.empty()) return;
-    bytes_->fail(fmt::format("{} has no tables to choose; drop \a--table\a", what));
+    bytes_->fail(fmt::format("{} has no tables to choose; drop \a--demand-table\a", what));
   }
 
   std::vector<Vertex> vertices_of(std::span<const std::string> labels) const {
@@ -168,8 +168,10 @@ class DemandReader {
         quote(graph_.labels()[demand.destinations[wrong - row.begin()]]), *wrong, kCountRemedy));
   }
 
+  MatrixChoice choice() const { return {"\a--demand-table\a", options_.table}; }
+
   Demand read_omx() {
-    const OmxMatrix omx(*bytes_, options_.table, {}, control_);
+    const OmxMatrix omx(*bytes_, choice(), control_);
     Demand demand = room_for_array(omx.rows, omx.columns, omx.row_labels, omx.column_labels);
     double none = number_as<double>(omx.missing.value_or(0.0));
     if (omx.type == ValueType::kF32) none = static_cast<float>(none);
@@ -196,7 +198,7 @@ class DemandReader {
       if (rank == 1 || rank == 2) (rank == 1 ? lists : matrices).push_back(name);
     }
     const std::string& trips =
-        arrays.at(matrices[choose_matrix(matrices, options_.table, {}, printable(bytes_->name()))]);
+        arrays.at(matrices[choose_matrix(matrices, choice(), printable(bytes_->name()))]);
     const auto labels = [&](const std::string& name) {
       return npy_labels(arrays.at(name), *bytes_);
     };
@@ -415,7 +417,7 @@ class DemandReader {
             : records.column({options_.table});
     if (!trips && !options_.table.empty()) {
       records.fail_header(
-          fmt::format("no column is named {}; correct \a--table\a", quote(options_.table)));
+          fmt::format("no column is named {}; correct \a--demand-table\a", quote(options_.table)));
     }
     const auto [from, to] = records.ends(trips);
     if (names.empty()) trips = to + 1;
@@ -424,7 +426,7 @@ class DemandReader {
       if (others.size() != 1) {
         records.fail_header(others.empty() ? "no column holds the trips; add one"
                                            : "several columns could hold the trips; name one "
-                                             "'trips', or pass it as \a--table\a");
+                                             "'trips', or pass it as \a--demand-table\a");
       }
       trips = others[0];
     }

@@ -10,6 +10,7 @@ extern const CommandEntry kDiameter;
 extern const CommandEntry kCentrality;
 extern const CommandEntry kNearest;
 extern const CommandEntry kAccess;
+extern const CommandEntry kAssign;
 extern const CommandEntry kPath;
 extern const CommandEntry kVerify;
 extern const CommandEntry kDiff;
@@ -21,7 +22,7 @@ extern const CommandEntry kDevices;
 
 Commands all_commands() {
   static constexpr std::array kAll = {
-      &kSolve,  &kStats, &kDiameter, &kCentrality, &kNearest, &kAccess,   &kPath,
+      &kSolve,  &kStats, &kDiameter, &kCentrality, &kNearest, &kAccess,   &kAssign,  &kPath,
       &kVerify, &kDiff,  &kHeatmap,  &kReport,     &kConvert, &kGenerate, &kDevices,
   };
   return kAll;

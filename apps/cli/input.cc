@@ -37,8 +37,7 @@ job::Job open_job(const std::string& path, const InputFlags& flags, Session& ses
   ReadOptions reading = flags.reading;
   reading.control = control;
   if (job::is_saved(path)) {
-    if (!session.team().leads()) throw LeftToFirstRank();
-    session.join(Team::solo(), {});
+    work_alone(session);
   } else if (!flags.zones.empty()) {
     reading.zones = io::read_label_list(flags.zones, control);
   }
@@ -55,6 +54,11 @@ job::Job open_job(const std::string& path, const InputFlags& flags, Session& ses
 }
 
 }  // namespace
+
+void work_alone(Session& session) {
+  if (!session.team().leads()) throw LeftToFirstRank();
+  session.join(Team::solo(), {});
+}
 
 Input::Input(const std::string& path, const InputFlags& flags, Session& session, WeightCheck check,
              const Stopwatch& clock)

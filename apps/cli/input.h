@@ -24,6 +24,9 @@ class Input : public job::Job {
   double read_seconds_;
 };
 
+/// For work that ranks cannot share. Throws LeftToFirstRank on the others.
+void work_alone(Session& session);
+
 /// A command that asks about one input, and can save its answer.
 class InputCommand : public Command {
  protected:

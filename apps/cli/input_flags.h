@@ -14,7 +14,7 @@ struct InputFlags {
   ReadOptions reading;
   Options solving;
   std::optional<Number> min_weight;  ///< For the commands that declare it.
-  std::string amounts;               ///< A file, likewise.
+  std::string amounts;               ///< A file of amounts or of trips, likewise.
   /// LIST arguments as they were typed, since their labels mean nothing until the graph is read.
   std::string zones;
   std::string from;

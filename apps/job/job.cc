@@ -24,10 +24,7 @@ Job::Job(Source source, Settings settings)
                                    source_.name, name(type), name(*options.type)));
     }
     if (settings_.min_weight) {
-      Options again = same_question(rows().description(), options.control);
-      again.device = options.device;
-      again.method = options.method;
-      options = std::move(again);
+      options = solving_options();
       part_.reset();
       source_.solved.reset();
     } else if (options.device != Device::kAuto || options.method != Method::kAuto) {
@@ -36,6 +33,14 @@ Job::Job(Source source, Settings settings)
     }
   }
   if (settings_.min_weight) source_.graph = with_min_weight(graph(), *settings_.min_weight);
+}
+
+Options Job::solving_options() {
+  if (!is_solved()) return options();
+  Options again = same_question(rows().description(), options().control);
+  again.device = options().device;
+  again.method = options().method;
+  return again;
 }
 
 PlanRequest Job::plan_request(Question::Output output, Checkpoint* checkpoint) const {
@@ -129,6 +134,28 @@ Access Job::access(std::span<const double> amounts, const AccessOptions& how) {
   settings_.options.cutoff = access_cutoff(how, options().cutoff);
   part_.reset();
   return apsp::access(rows(), amounts, how);
+}
+
+Skimmer& Job::skimmer(const std::vector<Column>& along) {
+  skimmer_ = std::make_unique<Skimmer>(graph(), along, solving_options());
+  return *skimmer_;
+}
+
+Assignment Job::assign(const Demand& demand) {
+  const Stopwatch watch;
+  Assignment found = apsp::assign(graph(), demand, options());
+  account_ = Account{found.description, {.solve = watch.seconds()}};
+  return found;
+}
+
+Criticality Job::criticality(const std::optional<Demand>& demand) {
+  const Stopwatch watch;
+  Criticality found = demand ? apsp::criticality(graph(), *demand, options())
+                             : apsp::criticality(graph(), solving_options());
+  Timings all = timings();
+  all.solve += watch.seconds();
+  account_ = Account{found.description, all};
+  return found;
 }
 
 std::vector<Path> Job::paths(std::span<const VertexPair> pairs) {

@@ -8,6 +8,7 @@
 #include <apsp/stats.h>
 
 #include "analytics/account.h"
+#include "engine/api/along.h"
 #include "engine/api/bounds.h"
 #include "engine/api/solver.h"
 #include "io/result/subtable.h"
@@ -56,8 +57,18 @@ class Job {
   /// A solved table must reach the largest radius, unless the job has a cutoff of its own.
   Access access(std::span<const double> amounts, const AccessOptions& how);
 
+  // These three solve again, in this process alone, even if there is a solved table.
+  Skimmer& skimmer(const std::vector<Column>& along);
+  Assignment assign(const Demand& demand);
+  /// With no `demand`, each of the chosen pairs has one trip.
+  Criticality criticality(const std::optional<Demand>& demand);
+
+  /// The options that solve the chosen pairs from the graph.
+  Options solving_options();
+
   /// The table that the last question was about, of which it may have solved only a few rows.
   const Description& table() {
+    if (skimmer_) return skimmer_->description();
     if (account_) return account_->table;
     return pruning_ ? pruning_->problem().description : rows().description();
   }
@@ -73,6 +84,7 @@ class Job {
   std::size_t row_count();
 
   Timings timings() const {
+    if (skimmer_) return {.solve = skimmer_->seconds()};
     if (account_) return account_->timings;
     if (pruning_ && !solver_) return pruning_->timings();
     return solver_ ? solver_->timings() : Timings{.solve = path_seconds_};
@@ -87,6 +99,7 @@ class Job {
   std::optional<Solver> solver_;
   std::optional<Pruning> pruning_;
   std::optional<Account> account_;
+  std::unique_ptr<Skimmer> skimmer_;
   std::optional<io::Subtable> part_;
   double path_seconds_ = 0;
 };

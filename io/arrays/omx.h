@@ -15,10 +15,8 @@ bool is_omx_file(const std::filesystem::path& path);
 /// One matrix of a file. Calls throw an InputError that names the file.
 class OmxMatrix {
  public:
-  /// The matrix named `table`. If that is empty: the only one, or else the one named `usual`. A
-  /// pipe or a compressed file is first copied to the control's scratch folder.
-  OmxMatrix(ByteSource& bytes, const std::string& table, std::string_view usual,
-            const Control& control);
+  /// A pipe or a compressed file is first copied to the control's scratch folder.
+  OmxMatrix(ByteSource& bytes, const MatrixChoice& choice, const Control& control);
   ~OmxMatrix();
 
   std::string name;

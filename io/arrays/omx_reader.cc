@@ -182,12 +182,12 @@ struct OmxMatrix::File {
     handle = hdf5::open_file(stored ? stored.get() : copy->descriptor(), hdf5::kReadOnly);
   }
 
-  void choose(const std::string& table, std::string_view usual) {
+  void choose(const MatrixChoice& choice) {
     std::vector<Dataset> matrices = datasets_in(handle, "data", 2);
     if (matrices.empty()) fail("this is HDF5, but it has no matrix in /data, as an OMX file has");
     std::vector<std::string> names(matrices.size());
     std::ranges::transform(matrices, names.begin(), &Dataset::name);
-    matrix = std::move(matrices[choose_matrix(names, table, usual, shown)]);
+    matrix = std::move(matrices[choose_matrix(names, choice, shown)]);
     if (std::max(matrix.shape[0], matrix.shape[1]) > kMaxVertices) {
       fail(fmt::format("a matrix of {} x {} is past the limit of {} vertices", matrix.shape[0],
                        matrix.shape[1], kMaxVertices));
@@ -260,13 +260,12 @@ bool is_omx_file(const std::filesystem::path& path) {
          is_hdf5(ByteSource(path, unlimited).peek(8));
 }
 
-OmxMatrix::OmxMatrix(ByteSource& bytes, const std::string& table, std::string_view usual,
-                     const Control& control)
+OmxMatrix::OmxMatrix(ByteSource& bytes, const MatrixChoice& choice, const Control& control)
     : file_(std::make_unique<File>()) {
   file_->shown = printable(bytes.name());
   try {
     file_->open(bytes, control);
-    file_->choose(table, usual);
+    file_->choose(choice);
     name = file_->matrix.name;
     rows = file_->matrix.shape[0];
     columns = file_->matrix.shape[1];

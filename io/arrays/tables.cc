@@ -49,15 +49,16 @@ std::optional<std::vector<std::int64_t>> integer_labels(const Labels& labels,
   return numbers;
 }
 
-std::size_t choose_matrix(std::span<const std::string> names, std::string_view wanted,
-                          std::string_view usual, std::string_view file) {
+std::size_t choose_matrix(std::span<const std::string> names, const MatrixChoice& choice,
+                          std::string_view file) {
+  const auto& [flag, wanted, usual] = choice;
   if (names.empty()) throw InputError(fmt::format("{}: the file holds no matrix", file));
   if (wanted.empty() && names.size() == 1) return 0;
   const std::vector<std::size_t> found = columns_named(names, wanted.empty() ? usual : wanted);
   if (found.size() == 1) return found[0];
   throw InputError(fmt::format(
-      "{}: {}; pass \a--table\a with {}", file,
-      wanted.empty() ? "there are several matrices" : "there is no matrix " + quote(wanted),
+      "{}: {}; pass {} with {}", file,
+      wanted.empty() ? "there are several matrices" : "there is no matrix " + quote(wanted), flag,
       quote_list(names, "or")));
 }
 

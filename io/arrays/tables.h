@@ -35,9 +35,15 @@ Tables tables_of(RowSource& source);
 std::optional<std::vector<std::int64_t>> integer_labels(const Labels& labels,
                                                         std::span<const Vertex> vertices);
 
-/// The place among a file's matrices of the one named `wanted`. If that is empty: of the only one,
-/// or else of `usual`. Otherwise throws an InputError that starts with `file` and lists them.
-std::size_t choose_matrix(std::span<const std::string> names, std::string_view wanted,
-                          std::string_view usual, std::string_view file);
+/// Which of a file's matrices is meant.
+struct MatrixChoice {
+  std::string_view flag;  ///< Marked. The option that names it.
+  std::string_view name;  ///< If empty: the only one, or else the one named `usual`.
+  std::string_view usual = {};
+};
+
+/// Its place among `names`. Otherwise throws an InputError that starts with `file` and lists them.
+std::size_t choose_matrix(std::span<const std::string> names, const MatrixChoice& choice,
+                          std::string_view file);
 
 }  // namespace apsp::io

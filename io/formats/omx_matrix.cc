@@ -33,7 +33,7 @@ Graph read_omx_matrix(Input& input) {
     input.bytes.fail("an OMX file is not text; drop \a--encoding\a");
   }
   const Control& control = input.options.control;
-  const OmxMatrix omx(input.bytes, input.options.table, "distance", control);
+  const OmxMatrix omx(input.bytes, {"\a--table\a", input.options.table, "distance"}, control);
   const std::size_t n = omx.rows;
   if (omx.columns != n) {
     input.bytes.fail(fmt::format("{} is {} x {}, but a matrix of weights is square",

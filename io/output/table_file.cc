@@ -45,15 +45,12 @@ TableFormat table_format_of(const std::filesystem::path& path, bool long_form) {
   return text ? TableFormat::kCsv : TableFormat::kResult;
 }
 
-void require_several_tables(const TableStyle& style) {
-  if (style.format == TableFormat::kResult || (style.is_text() && !style.long_form)) {
+void write_tables(const Tables& tables, OutputFile& file, const TableStyle& style) {
+  if (style.format == TableFormat::kResult ||
+      (tables.list.size() > 1 && style.is_text() && !style.long_form)) {
     throw InputError(
         "several tables need an output named x.omx or x.npz, or x.csv with \a--long\a");
   }
-}
-
-void write_tables(const Tables& tables, OutputFile& file, const TableStyle& style) {
-  if (tables.list.size() > 1 || style.format == TableFormat::kResult) require_several_tables(style);
   for (const NamedTable& table : tables.list) {
     if (std::ranges::count(tables.list, table.name, &NamedTable::name) > 1) {
       throw InputError(fmt::format("two tables would be named {}", quote(table.name)));

@@ -23,9 +23,6 @@ struct TableStyle {
 /// By the extension. With none, the long form is CSV.
 TableFormat table_format_of(const std::filesystem::path& path, bool long_form = false);
 
-/// Throws InputError, with the remedy, unless the style can hold several tables.
-void require_several_tables(const TableStyle& style);
-
 /// As OMX, .npz or text, each block being made once. Throws InputError for a style that cannot hold
 /// them or two tables of one name, and ResourceError. The caller commits the file.
 void write_tables(const Tables& tables, OutputFile& file, const TableStyle& style);

@@ -90,7 +90,7 @@ void PlainMatrix::read_header() {
 
 void PlainMatrix::open_omx(const std::filesystem::path& path) {
   ByteSource bytes(path, control_);
-  omx_.emplace(bytes, format_.table, "distance", control_);
+  omx_.emplace(bytes, MatrixChoice{"\a--table\a", format_.table, "distance"}, control_);
   type_ = find_dtype(fmt::format("{}{}", name(omx_->type)[0], size_of(omx_->type)));
   shape_ = {omx_->rows, omx_->columns};
   if (!format_.no_path && omx_->missing && can_hold(omx_->type, *omx_->missing)) {

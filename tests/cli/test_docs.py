@@ -87,6 +87,7 @@ def test_the_examples_in_help_run(apsp, shell):
     Path("links.csv").write_text("from,to,minutes,length\nOld Mill,Harbour,4,2.5\n")
     Path("depots.txt").write_text("17\n42\n")
     Path("trips.csv").write_text("from,to\n17,42\n")
+    shutil.copy("datasets/town-trips.csv", "city_trips.csv")
     Path("jobs.csv").write_text("place,jobs\n17,250\n42,30\n")
     for name in ("dist.bin", "before.bin", "after.bin"):
         apsp("roads.gr", "--out", name)

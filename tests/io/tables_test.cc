@@ -125,7 +125,7 @@ TEST_F(SeveralTables, ComeBackFromArraysWithTheirLabels) {
     const std::filesystem::path file = write(name);
     EXPECT_EQ(demand_at(file, graph, {.table = "toll"}),
               "é€𝄞 a =b | =b d,e | 0 0.25 0.5 0.75 1 1.25");
-    EXPECT_TRUE(test::has(demand_at(file, graph), "pass --table with 'distance' or 'toll'"));
+    EXPECT_TRUE(test::has(demand_at(file, graph), "pass --demand-table with 'distance' or 'toll'"));
     EXPECT_TRUE(test::has(demand_at(file, graph, {.table = "distance"}), "'=b' to 'd,e' is inf"));
     EXPECT_TRUE(test::has(demand_at(file, three_zones(), {.table = "toll"}), "no vertex is"));
     put(path, contents(file).substr(0, 700));

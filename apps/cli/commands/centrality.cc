@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "analytics/figures.h"
+#include "cli/critical_edges.h"
+#include "cli/demand_flags.h"
 #include "cli/edges_output.h"
 #include "cli/overview.h"
 #include "cli/rankings.h"
@@ -21,7 +23,8 @@ class CentralityCommand final : public InputCommand {
     flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
     flags.group("Measures");
     flags
-        .value("-m,--measure", "M,...", fmt::format("Any of {}", fmt::join(kMeasureNames, ", ")),
+        .value("-m,--measure", "M,...",
+               fmt::format("Any of {},\n{}", fmt::join(kMeasureNames, ", "), kCriticality),
                [this](const std::string& list) { add_measures(list); })
         .required = true;
     flags.choice("--direction", "Judge a vertex by the distances from it (the default) or to it",
@@ -36,6 +39,7 @@ class CentralityCommand final : public InputCommand {
                  options_.endpoints);
     flags.number("--min-weight", "W", "Raise lighter edges to W, so that no cycle weighs 0",
                  input_.min_weight);
+    demand_.declare(flags, input_);
     input_.declare(flags, session);
     flags.group("Output");
     flags.integer("--top", "K", "List the K most central (default: 10 as text, else all)", top_, 1);
@@ -44,8 +48,11 @@ class CentralityCommand final : public InputCommand {
   }
 
   Answer run(Session& session) override {
+    check_criticality();
     check_sampling();
-    if (edges_out_.is_wanted() && std::ranges::count(measures_, Measure::kEdgeBetweenness) == 0) {
+    if (wants_criticality_) work_alone(session);
+    if (edges_out_.is_wanted() && !wants_criticality_ &&
+        std::ranges::count(measures_, Measure::kEdgeBetweenness) == 0) {
       throw InputError("--edges-out needs a measure of edges, such as --measure edge-betweenness");
     }
     edges_out_.open(input_, session);
@@ -54,30 +61,46 @@ class CentralityCommand final : public InputCommand {
     Input input(path_, input_, session);
     const std::size_t sources = input.row_count();
     options_.top = top_.value_or(session.json() || out ? 0 : kShownByDefault);
-    const std::vector<Centrality> found = input.centralities(measures_, options_);
+    const std::optional<Demand> demand = demand_.read(input_, input.graph(), session);
+    std::vector<Centrality> found;
+    if (!measures_.empty()) found = input.centralities(measures_, options_);
+    std::optional<CriticalEdges> critical;
+    if (wants_criticality_) critical.emplace(input.criticality(demand), session.control());
     const Labels& labels = input.graph().labels();
 
     Overview overview(input);
     overview.add_solve(input);
     add_settings(overview, found);
     if (out) {
-      write_rankings(found, top_.value_or(SIZE_MAX), labels, *out);
+      const std::size_t top = top_.value_or(SIZE_MAX);
+      critical ? critical->write(top, *out) : write_rankings(found, top, labels, *out);
       overview.add_output(out->finish(), "centralities");
     }
-    if (edges_out_.is_wanted()) edges_out_.write(input, edge_results(input, found), overview);
+    if (edges_out_.is_wanted())
+      edges_out_.write(input, edge_results(input, found, critical), overview);
     if ((out || edges_out_.is_wanted()) && std::ranges::any_of(found, &Centrality::samples)) {
       session.note("the saved betweenness is an estimate");
     }
     session.commit();
 
     std::string rankings;
-    for (const Centrality& each : found) {
+    const auto show = [&](std::string_view measure, const auto& json, const auto& text) {
       if (session.json()) {
-        overview.json.add(name(each.measure), ranking_json(each, top_.value_or(SIZE_MAX), labels));
+        overview.json.add(measure, json(top_.value_or(SIZE_MAX)));
       } else if (!session.quiet() || (!out && !edges_out_.is_wanted())) {
         if (!session.quiet() || !rankings.empty()) rankings += '\n';
-        rankings += ranking_text(each, top_.value_or(kShownByDefault), input.table(), sources);
+        rankings += text(top_.value_or(kShownByDefault));
       }
+    };
+    for (const Centrality& each : found) {
+      show(
+          name(each.measure), [&](std::size_t top) { return ranking_json(each, top, labels); },
+          [&](std::size_t top) { return ranking_text(each, top, input.table(), sources); });
+    }
+    if (critical) {
+      show(
+          kCriticality, [&](std::size_t top) { return critical->json(top); },
+          [&](std::size_t top) { return critical->text(top); });
     }
     Answer answer = overview.finish(input, session);
     answer.text += rankings;
@@ -88,33 +111,53 @@ class CentralityCommand final : public InputCommand {
   void add_measures(std::string_view list) {
     for (std::size_t end = 0; end != std::string_view::npos; list.remove_prefix(end + 1)) {
       end = list.find(',');
-      const Measure measure = measure_named(io::trim(list.substr(0, end)));
+      const std::string_view word = io::trim(list.substr(0, end));
+      if (word == kCriticality) {
+        wants_criticality_ = true;
+        continue;
+      }
+      const Measure measure = measure_named(word);
       if (std::ranges::count(measures_, measure) == 0) measures_.push_back(measure);
     }
   }
 
-  static std::vector<Column> edge_results(const Input& input, std::span<const Centrality> found) {
+  static std::vector<Column> edge_results(const Input& input, std::span<const Centrality> found,
+                                          const std::optional<CriticalEdges>& critical) {
     std::vector<Column> results;
     for (const Centrality& each : found) {
       if (each.measure != Measure::kEdgeBetweenness) continue;
       results.push_back(by_edge(input.graph(), each, input.options().control));
       if (each.samples > 0) results.back().name += "_estimate";
     }
+    if (critical) std::ranges::move(critical->columns(), std::back_inserter(results));
     return results;
+  }
+
+  void check_criticality() const {
+    if (!input_.amounts.empty() && !(wants_criticality_ && measures_.empty()))
+      throw InputError("--demand is for --measure criticality alone");
+    if (!wants_criticality_) return;
+    if (!measures_.empty() && !out_.empty())
+      throw InputError("--out takes criticality alone; --edges-out can hold other measures too");
+    if (measures_.empty() && (options_.samples > 0 || options_.error || options_.endpoints)) {
+      throw InputError("--samples, --error and --endpoints are for betweenness, not criticality");
+    }
   }
 
   void check_sampling() {
     if (seed_ && options_.samples == 0 && !options_.error) {
       throw InputError("--seed needs --samples K or --error E");
     }
-    check_options(measures_, options_);
+    if (!measures_.empty()) check_options(measures_, options_);
     options_.seed = seed_.value_or(options_.seed);
   }
 
   void add_settings(Overview& overview, const std::vector<Centrality>& found) const {
     const bool incoming = options_.direction == Direction::kIn;
-    const Centrality& drawn = *std::ranges::max_element(
+    const Centrality none;
+    const auto most = std::ranges::max_element(
         found, {}, [](const Centrality& each) { return std::pair(each.samples, each.error); });
+    const Centrality& drawn = most == found.end() ? none : *most;
     const bool estimate = drawn.samples > 0 || drawn.error;
     overview.json.add("direction", incoming ? "in" : "out").add("estimate", estimate);
     if (incoming) overview.table.add({"direction", "by the distances to each vertex"});
@@ -127,6 +170,8 @@ class CentralityCommand final : public InputCommand {
   }
 
   std::vector<Measure> measures_;
+  bool wants_criticality_ = false;  ///< It has two figures for each edge, and so is no Measure.
+  DemandFlags demand_;
   CentralityOptions options_;
   EdgesOutput edges_out_;
   std::optional<std::uint64_t> seed_;
@@ -140,6 +185,7 @@ extern const CommandEntry kCentrality = {
     "  apsp centrality roads.gr --measure closeness --top 20\n"
     "  apsp centrality friends.txt --undirected --measure harmonic,betweenness --out people.csv\n"
     "  apsp centrality city_net.tntp --from zones --to zones --measure edge-betweenness\n"
+    "  apsp centrality city_net.tntp --measure criticality --demand city_trips.csv\n"
     "  apsp centrality huge.gr --measure betweenness --samples 1000 --seed 7\n"
     "  apsp centrality friends.txt --undirected --measure betweenness --error 0.01\n",
     make_command<CentralityCommand>};

@@ -1,11 +1,15 @@
 // apsp solve: the summary, and the distances in a file.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "analytics/paths/predecessors.h"
 #include "cli/graph_output.h"
 #include "cli/overview.h"
 #include "cli/resume_flags.h"
+#include "io/label_list.h"
 #include "io/output/csv.h"
+#include "io/output/skims.h"
 
 namespace apsp::cli {
 namespace {
@@ -36,6 +40,11 @@ class Solve final : public InputCommand {
                   {"tsv", TableFormat::kTsv},
                   {"omx", TableFormat::kOmx},
                   {"npz", TableFormat::kNpz}});
+    flags.value("--along", "LIST", "Also sum these columns along each pair's path: length,toll",
+                [this](const std::string& list) {
+                  input_.reading.keep_columns = io::read_label_list(list);
+                  input_.reading_flags.emplace_back("--along");
+                });
     flags.toggle("--long", "Write a from,to,distance row for each pair", style_.long_form);
     flags.toggle("--reachable-only", "With --long, leave out the pairs with no path",
                  style_.reachable_only);
@@ -47,7 +56,10 @@ class Solve final : public InputCommand {
   }
 
   Answer run(Session& session) override {
+    const bool skims = !input_.reading.keep_columns.empty();
+    if (skims) work_alone(session);
     io::OutputFile* out = open_table(session);
+    if (skims) check_skims();
     io::OutputFile* labels = labels_.empty() ? nullptr : &session.create(labels_);
     io::OutputFile* columns = column_labels_.empty() ? nullptr : &session.create(column_labels_);
     io::OutputFile* predecessors = predecessors_.empty() ? nullptr : &open_predecessors(session);
@@ -58,8 +70,10 @@ class Solve final : public InputCommand {
     Checkpoint* checkpoint = resumable ? resume_.open(*out, input, session) : nullptr;
     using enum Question::Output;
     const auto written = out == nullptr ? kFigures : style_.reachable_only ? kLists : kRows;
-    RowSource& rows = input.rows(predecessors != nullptr ? kRows : written, checkpoint);
-    const Description& table = rows.description();
+    Skimmer* skimmer = skims ? &input.skimmer(input.graph().columns()) : nullptr;
+    RowSource* rows =
+        skims ? nullptr : &input.rows(predecessors != nullptr ? kRows : written, checkpoint);
+    const Description& table = input.table();
     report(session.control(), input.is_solved() ? "reading" : "solving", 0);
 
     // Solving goes on while the file is written, and is counted apart.
@@ -70,17 +84,24 @@ class Solve final : public InputCommand {
     if (labels != nullptr) io::write_labels(table.graph.labels(), table.rows, *labels);
     if (columns != nullptr) io::write_labels(table.graph.labels(), table.columns, *columns);
     std::optional<paths::PredecessorWriter> tracing;
-    if (predecessors != nullptr) tracing.emplace(rows, *predecessors);
-    if (out != nullptr) io::write_table(tracing ? *tracing : rows, *out, style_, checkpoint);
-    if (tracing) tracing->finish();
-    write_seconds += other_seconds();
-    const Summary summary = rows.summary();
-    write_seconds -= other_seconds();
+    Summary summary;
+    if (skims) {
+      summary = io::write_skims(*skimmer, *out, style_);
+    } else {
+      if (predecessors != nullptr) tracing.emplace(*rows, *predecessors);
+      if (out != nullptr) io::write_table(tracing ? *tracing : *rows, *out, style_, checkpoint);
+      if (tracing) tracing->finish();
+      write_seconds += other_seconds();
+      summary = rows->summary();
+      write_seconds -= other_seconds();
+    }
     session.commit();
     write_seconds += other_seconds();
 
     Overview overview(input);
     overview.add_distances(input, summary);
+    if (skims) overview.json.add("tables", skimmer->names());
+    if (skims) overview.table.add({"tables", fmt::format("{}", fmt::join(skimmer->names(), ", "))});
     resume_.close(overview);
     if (out != nullptr) overview.add_output(*out, contents());
     if (tracing) overview.add_output(*predecessors, "predecessors, a column for every vertex");
@@ -90,6 +111,15 @@ class Solve final : public InputCommand {
   }
 
  private:
+  void check_skims() const {
+    if (out_.empty() || style_.format == TableFormat::kResult ||
+        (style_.is_text() && !style_.long_form)) {
+      throw InputError("--along needs --out x.omx, --out x.npz, or --out x.csv --long");
+    }
+    if (!predecessors_.empty())
+      throw InputError("--predecessors may take other paths than --along; ask for each alone");
+  }
+
   const char* contents() const {
     if (style_.format == TableFormat::kResult) return "NumPy matrix and trailer";
     return style_.is_text() ? "text" : style_.format == TableFormat::kOmx ? "OMX" : "NumPy arrays";
@@ -143,6 +173,7 @@ extern const CommandEntry kSolve = {
     "  apsp roads.gr --out dist.bin\n"
     "  apsp links.csv --undirected --weight minutes --out times.csv\n"
     "  apsp city_net.tntp --from zones --to zones --out skim.omx\n"
+    "  apsp city_net.tntp --from zones --to zones --along length,toll --out skims.omx\n"
     "  apsp roads.gr --from @depots.txt --cutoff 900 --out near.csv --long --reachable-only\n"
     "  apsp dist.bin --from 17,42 --out - --out-format csv\n",
     make_command<Solve>};

@@ -9,8 +9,10 @@ import importlib
 from typing import TYPE_CHECKING
 
 from ._accessibility import access, nearest
+from ._along import Criticality, assign, criticality, skims
 from ._core import version as _version
 from ._cuda_result import CudaResult
+from ._demand import Demand, read_demand
 from ._devices import Devices, devices
 from ._errors import Error, InputError, NegativeCycleError, ResourceError
 from ._graph import Graph
@@ -35,7 +37,9 @@ from ._solve import save, solve, solve_in_place
 __version__: str = _version
 
 __all__ = [
+    "Criticality",
     "CudaResult",
+    "Demand",
     "Devices",
     "Diameter",
     "Error",
@@ -48,8 +52,10 @@ __all__ = [
     "Route",
     "Stats",
     "access",
+    "assign",
     "betweenness",
     "closeness",
+    "criticality",
     "devices",
     "diameter",
     "eccentricity",
@@ -62,7 +68,9 @@ __all__ = [
     "paths",
     "predecessors",
     "read",
+    "read_demand",
     "save",
+    "skims",
     "solve",
     "solve_in_place",
     "stats",

@@ -31,7 +31,7 @@ class NegativeCycleError(Error):
 
 
 # The library names an option by the command's flag. Most keywords are that, with underscores.
-_RENAMED = {"from": "rows", "to": "columns", "type": "dtype"}
+_RENAMED = {"from": "rows", "to": "columns", "type": "dtype", "demand-table": "table"}
 _SWITCHES = (
     "directed",
     "unweighted",

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, Protocol, Unpack, overload
 
 from . import _core, _gpu
+from ._along import Along, skimming
 from ._cuda_result import CudaResult
 from ._errors import InputError
 from ._job import OPTIONS, job_for, job_of
@@ -82,19 +83,32 @@ def _sparse(graph: Any, given: dict[str, Any]) -> Any:
     return csr_array((distances, columns, first), shape=(len(first) - 1, width))
 
 
-def save(graph: Any, path: str | os.PathLike[str], /, **options: Unpack[Options]) -> None:
+def save(
+    graph: Any,
+    path: str | os.PathLike[str],
+    /,
+    *,
+    along: Along | None = None,
+    **options: Unpack[Options],
+) -> None:
     """Saves a result, or solves a graph straight to the file, which may be larger than memory.
 
     x.csv and x.tsv are labelled tables, x.omx is OMX, and x.npz has the arrays distance, rows and
     columns. Any other name gives a result file, which load() and the command open, and
     numpy.load() too. The file appears whole or not at all.
+
+    With `along`, it saves the tables of skims(), as x.omx, x.npz, or x.csv with a row a pair.
     """
     name = file_name(path)
     is_path = isinstance(graph, str | bytes | os.PathLike)
     if is_path and os.path.exists(name) and os.path.samefile(graph, name):
         raise InputError(f"{name} is the input; save under another name")
-    with job_for(graph, options) as (job, _):
-        job.save(name)
+    if along is None:
+        with job_for(graph, options) as (job, _):
+            job.save(name)
+    else:
+        with skimming(graph, along, options) as (job, columns):
+            job.save_skims(columns, name)
 
 
 def solve_in_place(matrices: Any, /, **options: Unpack[Limits]) -> None:

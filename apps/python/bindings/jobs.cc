@@ -9,6 +9,7 @@
 #include "call.h"
 #include "convert.h"
 #include "engine/api/runtime.h"
+#include "graphs.h"
 #include "io/label_list.h"
 #include "job/job.h"
 #include "table.h"
@@ -182,6 +183,54 @@ nb::tuple access_of(Job& asked, const std::vector<double>& amounts,
   return nb::make_tuple(found.vertices, found.values);
 }
 
+nb::dict skims_of(Job& asked, const nb::dict& along) {
+  const Skims found = asked.run([columns = to_columns(along)](job::Job& job) {
+    return skims(job.graph(), columns, job.solving_options());
+  });
+  nb::dict tables;
+  for (std::size_t t = 0; t < found.names.size(); ++t)
+    tables[to_str(found.names[t])] = to_numpy(found.tables[t]);
+  return tables;
+}
+
+void save_skims_of(Job& asked, const nb::dict& along, nb::handle path) {
+  asked.run([columns = to_columns(along), name = from_str(path)](job::Job& job) {
+    save_skims(job.graph(), columns, name, job.solving_options());
+  });
+}
+
+nb::tuple demand_in(Job& asked, nb::handle path, nb::handle table, const std::string& encoding) {
+  DemandOptions how{from_str(table), encoding,
+                    [&](const std::string& warning) { asked.warnings.push_back(warning); }};
+  const Demand found = call(asked.limits, [&, name = from_str(path)](const Control& control) {
+    how.control = control;
+    return read_demand(name, asked.graph, how);
+  });
+  return nb::make_tuple(found.origins, found.destinations, to_numpy(found.trips));
+}
+
+/// It refers to the array in `given`, which is (origins, destinations, trips).
+Demand demand_of(const nb::tuple& given) {
+  const auto trips =
+      nb::cast<nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>>(given[2],
+                                                                                      false);
+  return {nb::cast<std::vector<Vertex>>(given[0]), nb::cast<std::vector<Vertex>>(given[1]),
+          DenseMatrix(const_cast<double*>(trips.data()), trips.shape(0), trips.shape(1),
+                      trips.shape(1))};
+}
+
+nb::tuple assign_of(Job& asked, const nb::tuple& given) {
+  Assignment found =
+      asked.run([demand = demand_of(given)](job::Job& job) { return job.assign(demand); });
+  return nb::make_tuple(to_python(std::move(found.flows)), found.trips, found.unassigned_trips);
+}
+
+nb::tuple criticality_of(Job& asked, const std::optional<nb::tuple>& given) {
+  const std::optional<Demand> demand = given ? std::optional(demand_of(*given)) : std::nullopt;
+  Criticality found = asked.run([&](job::Job& job) { return job.criticality(demand); });
+  return nb::make_tuple(to_python(std::move(found.values)), to_python(std::move(found.lost)));
+}
+
 nb::list paths_of(Job& asked, const std::vector<VertexPair>& pairs) {
   const std::vector<Path> found = asked.run([&](job::Job& job) { return job.paths(pairs); });
   nb::list paths;
@@ -258,6 +307,11 @@ void bind_jobs(nb::module_& module) {
       .def("access", access_of, nb::arg(), nb::arg(), nb::arg().none())
       .def("centrality", centrality_of, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
            nb::arg().none(), nb::arg(), nb::arg(), nb::arg())
+      .def("skims", skims_of)
+      .def("save_skims", save_skims_of)
+      .def("read_demand", demand_in)
+      .def("assign", assign_of)
+      .def("criticality", criticality_of, nb::arg().none())
       .def("paths", paths_of)
       .def("predecessors",
            [](Job& asked) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <apsp/accessibility.h>
+#include <apsp/along.h>
 #include <apsp/centrality.h>
 #include <apsp/compare.h>
 #include <apsp/devices.h>
@@ -19,6 +20,7 @@
 #include <apsp/result_file.h>
 #include <apsp/row_source.h>
 #include <apsp/save_edges.h>
+#include <apsp/save_skims.h>
 #include <apsp/solve.h>
 #include <apsp/solve_cuda.h>
 #include <apsp/stats.h>
