@@ -5,6 +5,7 @@
 #include <apsp/along.h>
 
 #include <numeric>
+#include <utility>
 
 #include "engine/along/path_tree.h"
 #include "engine/along/trips.h"

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "engine/graph/weight_profiler.h"
 #include "engine/runtime/monitor.h"

@@ -67,10 +67,11 @@ std::optional<Hierarchy<T>> customised_hierarchy(const Metric& metric, std::size
   const Customisation<T> ways = customise<T>(*embedding, arcs.weights, control);
 
   Hierarchy<T> hierarchy;
+  const std::vector<Vertex>& line_of = layout->line_of;
   const Hierarchy<std::int16_t>& lines = layout->lines;
   hierarchy.node_at.resize(lines.size());
   for (Vertex node = 0; node < lines.size(); ++node)
-    hierarchy.node_at[layout->line_of[embedding->position[node]]] = node;
+    hierarchy.node_at[line_of[embedding->position[node]]] = node;
   hierarchy.core = core_of(filled, *layout, ways.lengths.get());
   hierarchy.runs = lines.runs;
   hierarchy.levels = lines.levels;
@@ -84,7 +85,7 @@ std::optional<Hierarchy<T>> customised_hierarchy(const Metric& metric, std::size
           return std::pair(line < lines.core.size() ? kNoVertex : lines.node_at[line], direction);
         },
         [&](std::uint32_t way, Vertex end) {
-          return Shortcut<T>{layout->line_of[end], ways.lengths[way]};
+          return Shortcut<T>{line_of[end], ways.lengths[way]};
         });
   };
   hierarchy.up = shortcuts(0);
