@@ -88,6 +88,38 @@ bool rewrites_entries(const ReadOptions& options) {
   return options.no_path || options.unweighted || options.zeros == Zeros::kMissing;
 }
 
+bool weigh_narrow_maximum(Input& input, const DenseMatrix& matrix, std::int32_t maximum) {
+  const std::optional<std::int32_t> no_path = as_entry<std::int32_t>(input.options.no_path);
+  if (no_path == maximum || (input.options.zeros != Zeros::kMissing && no_path != 0)) return false;
+  const std::size_t n = matrix.rows();
+  std::size_t zeros = 0;
+  std::size_t maxima = 0;
+  const auto each_row = [&](auto body) {
+    for (std::size_t i = 0; i < n; ++i) {
+      check_stop(input.options.control);
+      const std::span row(matrix.row<std::int32_t>(i), n);
+      body(row, row[i]);
+      note_touched(row.data(), row.size_bytes());
+    }
+  };
+  each_row([&](std::span<std::int32_t> row, std::int32_t loop) {
+    zeros += std::ranges::count(row, 0) - (loop == 0);
+    maxima += std::ranges::count(row, kNoPath<std::int32_t>) - (loop == kNoPath<std::int32_t>);
+  });
+  if (maxima == 0 || (zeros == 0 && maxima < n * n - n)) return false;
+  each_row([&](std::span<std::int32_t> row, std::int32_t) {
+    std::ranges::replace(row, kNoPath<std::int32_t>, maximum);
+  });
+  if (zeros + maxima == n * n - n) {
+    input.note(fmt::format("an entry of {} is an edge, since 0 is none", maximum));
+  } else {
+    input.warn(fmt::format(
+        "an entry of {0} is an edge, since 0 is none; if it is none too, pass \a--no-path {0}\a",
+        maximum));
+  }
+  return true;
+}
+
 Graph matrix_graph(Input& input, const DenseMatrix& matrix, Order order) {
   const ReadOptions& options = input.options;
   with_type(matrix.type(), [&]<class T>(T) {

@@ -28,6 +28,11 @@ DenseMatrix allocate_matrix(const Input& input, ValueType type, std::size_t n);
 /// Whether matrix_graph changes the entries of a matrix stored by rows.
 bool rewrites_entries(const ReadOptions& options);
 
+/// For a matrix of 8 or 16-bit integers, widened to i32 with their `maximum` as "no path". Where 0
+/// is what marks no edge, as in an image of 0 and 255, it makes the maximum a weight again, and
+/// says so.
+bool weigh_narrow_maximum(Input& input, const DenseMatrix& matrix, std::int32_t maximum);
+
 /// Applies the options on zeros, no path and weights in place, and checks the entries.
 Graph matrix_graph(Input& input, const DenseMatrix& matrix, Order order);
 

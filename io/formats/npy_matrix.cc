@@ -91,6 +91,17 @@ DenseMatrix read_entries(Input& input, const NpyHeader& header, const Dtype& typ
   return matrix;
 }
 
+Graph graph_of_entries(Input& input, const Dtype& type, const DenseMatrix& entries, Order order) {
+  if (type.code[0] == 'i' || type.code[0] == 'u') {
+    const std::size_t bits = 8 * type.bytes - (type.code[0] == 'i');
+    const std::uint64_t maximum = ~std::uint64_t{0} >> (64 - bits);
+    if (type.bytes > 2 || !weigh_narrow_maximum(input, entries, static_cast<int>(maximum))) {
+      input.note(fmt::format("an entry of {} is no edge", maximum));
+    }
+  }
+  return matrix_graph(input, entries, order);
+}
+
 Graph read_npy_matrix(Input& input) {
   const NpyHeader header =
       parse_npy_header(input.bytes.peek(kMaxNpyHeaderBytes), input.bytes.name());
@@ -103,10 +114,6 @@ Graph read_npy_matrix(Input& input) {
   }
   input.describe(fmt::format("NumPy {} matrix", type.name), true);
   input.traits.labels = Labels::numbered(n);
-  if (type.code[0] == 'i' || type.code[0] == 'u') {
-    const std::size_t bits = 8 * type.bytes - (type.code[0] == 'i');
-    input.note(fmt::format("an entry of {} is no edge", ~std::uint64_t{0} >> (64 - bits)));
-  }
 
   // Mapped pages count against a limit on memory, so under one they must not pile up.
   const Control& control = input.options.control;
@@ -117,10 +124,10 @@ Graph read_npy_matrix(Input& input) {
           as_it_is ? paged(input.bytes.map(), input.bytes.plain_size().value_or(0), control)
                    : nullptr) {
     void* entries = static_cast<char*>(mapping.get()) + header.data_offset;
-    return matrix_graph(input, {type.held_as, n, n, entries, n, mapping}, Order::kByRows);
+    return graph_of_entries(input, type, {type.held_as, n, n, entries, n, mapping}, Order::kByRows);
   }
-  return matrix_graph(input, read_entries(input, header, type, n),
-                      header.fortran_order ? Order::kByColumns : Order::kByRows);
+  return graph_of_entries(input, type, read_entries(input, header, type, n),
+                          header.fortran_order ? Order::kByColumns : Order::kByRows);
 }
 
 bool is_npy_matrix(Input& input) {
