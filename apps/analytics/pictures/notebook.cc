@@ -9,7 +9,7 @@ namespace apsp {
 std::string notebook_html(RowSource& rows) {
   using namespace pictures;
   const Description& table = rows.description();
-  const Heatmap map = heatmap(rows, {.size = 320});
+  const Heatmap map = heatmap(rows, {.size = 320, .order = Order::kCluster});
   const Summary& summary = map.summary;
 
   // The other classes keep dollar signs in labels from being typeset as mathematics.
@@ -21,7 +21,7 @@ std::string notebook_html(RowSource& rows) {
               count(summary.reachable_pairs), count(count_pairs(table), "pair", "pairs"),
               summary.diameter ? distance_text(table, *summary.diameter) : "undefined",
               map.rows.empty() || map.columns.empty() ? Html()
-                                                      : heatmap_chart(map, rows, Order::kFile)})
+                                                      : heatmap_chart(map, rows, Order::kCluster)})
       .markup();
 }
 
