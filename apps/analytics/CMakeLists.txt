@@ -1,5 +1,5 @@
 # The topmost library: linking it gives <apsp/apsp.h> and all that it includes.
-apsp_layer(analytics *.cc compare/*.cc paths/*.cc pictures/*.cc)
+apsp_layer(analytics *.cc compare/*.cc paths/*.cc pictures/*.cc replay/*.cc)
 target_link_libraries(apsp_analytics PUBLIC apsp_io)
 # Boost.Graph, the reference that verify checks against, is all headers.
 find_package(Boost REQUIRED CONFIG)
