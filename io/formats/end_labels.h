@@ -5,6 +5,24 @@
 
 namespace apsp::io {
 
+/// Finds the ids that are whole numbers written as reals, and warns where that may merge vertices.
+class RealIds {
+ public:
+  explicit RealIds(Input& input) : input_(input) {}
+
+  /// As real_id().
+  std::optional<std::int64_t> read(std::string_view cell);
+
+  /// After the last cell.
+  void finish();
+
+ private:
+  Input& input_;
+  bool doubted_digits_ = false;
+  std::string rewritten_;  ///< The first such id.
+  bool has_fractions_ = false;
+};
+
 class EndLabels {
  public:
   explicit EndLabels(Input& input) : input_(input), table_(input.lines, input.options.control) {}
@@ -27,9 +45,7 @@ class EndLabels {
 
   Input& input_;
   LabelTable table_;
-  bool doubted_digits_ = false;
-  std::string rewritten_;  ///< The first id that was written as a real.
-  bool has_fractions_ = false;
+  RealIds real_ids_{input_};
 };
 
 }  // namespace apsp::io

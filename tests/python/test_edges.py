@@ -113,7 +113,7 @@ def test_with_weights_against_networkx() -> None:
         ([1], "2 edges have weights of shape"),
         ([[1, 2]], "2 edges have weights of shape"),
         ([1, np.nan], "from b to c weighs nan"),
-        (["1", "2"], "not weights"),
+        (["1", "far"], "'far' is not a real number"),
     ],
 )
 def test_with_weights_refuses(weights: Any, message: str) -> None:

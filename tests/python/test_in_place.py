@@ -88,6 +88,71 @@ def test_batches(place, dtype, random_weights, closure):
         assert_array_equal(place.get(array), typed(closure(graph), dtype))
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("dtype", TYPES)
+def test_an_adjacency_matrix(place, dtype, closure):
+    chain = np.eye(4, k=1, dtype=dtype)
+    array = place.put(chain)
+    for source in array, [array], array[None]:
+        with pytest.raises(UserWarning, match="zeros='missing'"):
+            apsp.solve_in_place(source)
+    apsp.solve_in_place(array, zeros="missing")
+    assert_array_equal(place.get(array), typed(closure(np.where(chain, 1, np.inf)), dtype))
+    array = place.put(chain)
+    apsp.solve_in_place(array, zeros="edges")
+    assert_array_equal(place.get(array), closure(chain))
+
+
+@pytest.mark.parametrize("dtype", TYPES)
+@pytest.mark.parametrize("threads", [1, 3])
+def test_predecessors_of_a_batch(dtype, threads, random_weights, rng):
+    graphs = [random_weights(n, 0.2) for n in (9, 0, 1, 30, 9, 9)]
+    graphs[0][graphs[0] < 50] = 0
+    shift = rng.integers(0, 40, 30)
+    graphs[3] += shift[:, None] - shift
+    if np.issubdtype(dtype, np.floating):
+        graphs[4] /= 7
+    arrays = [typed(graph, dtype) for graph in (*graphs[:4], np.stack(graphs[4:]))]
+    *found, stack = apsp.solve_in_place(arrays, predecessors=True, threads=threads)
+    assert (stack.shape, stack.dtype) == ((2, 9, 9), np.int32)
+    for weights, d, before in zip(graphs, [*arrays[:4], *arrays[4]], [*found, *stack], strict=True):
+        for i, j in np.ndindex(weights.shape):
+            total, v = 0, j
+            for _ in weights:
+                if before[i, v] >= 0:
+                    total, v = total + weights[before[i, v], v], before[i, v]
+            has_path = d[i, j] != typed(np.array([np.inf]), dtype)[0]
+            assert (v == i and total == pytest.approx(d[i, j])) if has_path else before[i, j] == -1
+    single = apsp.solve_in_place(np.eye(3, k=1, dtype=dtype), zeros="missing", predecessors=True)
+    assert single.tolist() == [[-1, 0, 1], [-1, -1, 1], [-1, -1, -1]]
+
+
+def test_an_immutable_array_is_left_alone():
+    class Immutable:
+        """Like JAX's, it lends its memory and refuses assignments."""
+
+        def __init__(self, array):
+            self.array, self.ndim = array, array.ndim
+
+        def __dlpack__(self, **options):
+            return self.array.__dlpack__(**options)
+
+        def __dlpack_device__(self):
+            return self.array.__dlpack_device__()
+
+        def __getitem__(self, key):
+            return Immutable(self.array[key])
+
+        def __setitem__(self, key, value):
+            raise TypeError("immutable")
+
+    weights = np.ones((2, 2))
+    for source in Immutable(weights), [np.ones((2, 2)), Immutable(weights)]:
+        with pytest.raises(TypeError, match="cannot solve Immutable in place"):
+            apsp.solve_in_place(source)
+    assert_array_equal(weights, 1)
+
+
 def test_the_faulty_matrix_of_a_batch(place):
     stack = np.ones((5, 4, 4))
     stack[3, 1, 2] = -2
@@ -148,6 +213,7 @@ def test_options_on_the_gpu(gpu):
         (lambda: apsp.solve(array, cutoff=3), "cutoff= does not apply"),
         (lambda: apsp.solve(array, device="cpu"), "device= does not apply"),
         (lambda: apsp.solve(gpu.put(np.ones((2, 2), "i4")), no_path=2**40), "no int32 entry"),
+        (lambda: apsp.solve_in_place(array, predecessors=True), "on the host"),
         (lambda: apsp.stats(array), "move it to the host"),
         (lambda: apsp.solve_in_place([array, np.ones((2, 2))]), "some are not"),
         (lambda: apsp.solve_in_place([np.ones((2, 2)), array]), "another device"),

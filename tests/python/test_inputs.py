@@ -165,6 +165,35 @@ def test_the_vertices_of_edge_arrays():
     assert (result.shape, result[3, 1]) == ((5, 5), 0.5)
 
 
+def test_an_edge_index():
+    ends = np.array([[0, 1], [1, 3]])
+    assert_array_equal(reals(apsp.solve(edge_index=ends))[0], [0, 1, INF, 2])
+    graph = apsp.read(edge_index=ends, edge_weight=[4, 0.5], labels=list("vwxyz"))
+    assert (graph.vertices, apsp.path(graph, "v", "y")) == (5, (4.5, list("vwy")))
+    assert apsp.betweenness(edge_index=ends) == {0: 0, 1: 1, 2: 0, 3: 0}
+    assert apsp.solve(edge_index=np.empty((2, 0), int), labels=range(2)).shape == (2, 2)
+
+
+@pytest.mark.filterwarnings("ignore:.*all labels are numbers")
+@pytest.mark.parametrize("dtype", [None, str])
+@pytest.mark.parametrize("last", ["3", "A", "007", "2E3"])
+def test_a_frames_ids_are_a_files(last, dtype, tmp_path):
+    (name := tmp_path / "edges.csv").write_text(f"from,to\n1.0,2\n2.0,1e+05\n100000,{last}\n")
+    frame = pd.read_csv(name, dtype=dtype)
+    if dtype is None and last in ("007", "2E3"):  # which pandas has made numbers
+        frame["to"] = pd.read_csv(name, dtype=str)["to"]
+    ours, theirs = apsp.solve(frame), apsp.solve(name)
+    assert sorted(map(str, ours.rows)) == sorted(map(str, theirs.rows))
+    assert apsp.path(ours, "1.0", last).distance == 3
+
+
+def test_ids_that_may_be_codes_are_doubted_in_a_frame():
+    with pytest.warns(UserWarning, match="'2.0' is the same vertex as its whole number"):
+        assert apsp.read(pd.DataFrame({"from": ["2.0", "2.1"], "to": ["2.1", "2"]})).vertices == 2
+    matrix = pd.DataFrame([[0, 5], [7, 0]], [1.0, 2.0], ["1", "2"])
+    assert apsp.path(matrix, 2, 1).distance == 7
+
+
 def test_a_matrix_with_numbered_rows_as_read_csv_gives_it():
     frame = pd.read_csv(io.StringIO(",20,10\n10,5,0\n20,0,7\n"), index_col=0)
     result = apsp.solve(frame)
@@ -256,7 +285,12 @@ BLOCKS = sp.bsr_array(np.array([[0, 1], [0, 0]]), blocksize=(2, 2))
         (np.ones((2, 2)), {"zeros": "no"}, "'edges', 'missing'"),
         (np.ones((2, 2)), {"threads": -1}, "threads"),
         (np.ones((2, 2)), {"dtype": np.int8}, "not int8"),
-        (np.ones((2, 2)), {"rows": [0, 0]}, "twice"),
+        (np.ones((2, 5)), {}, "edge_index="),
+        (np.ones((2, 2)), {"edge_index": [[0], [1]]}, "gives a graph as well"),
+        (None, {"edge_index": [[0, 1]] * 3}, r"shape \(3, 2\)"),
+        (None, {"edge_index": [[0], [-1]]}, "integers from 0"),
+        (None, {"edge_index": [[0], [2**40]]}, "past the limit"),
+        (None, {"edge_index": [[0], [2]], "labels": ["a", "b"]}, "vertex 2, but there are 2"),
         (np.ones((2, 2)), {"rows": "zones"}, "no zones"),
         (np.ones((2, 2)), {"columns": ["--to"]}, "'--to'"),
         (BLOCKS, {}, "zeros in its blocks"),

@@ -151,6 +151,15 @@ def test_progress_comes_on_the_calling_thread_and_may_raise(random_weights):
         apsp.solve(weights, progress=lambda *_: 1 / 0)
 
 
+def test_a_progress_bar_shows_on_request(random_weights, capsys):
+    weights = random_weights(400)
+    apsp.solve(weights, progress=False)
+    assert capsys.readouterr() == ("", "")
+    apsp.solve(weights, progress=True)
+    out, bar = capsys.readouterr()
+    assert out == "" and f"solving [{'#' * 30}] 100%" in bar and bar.endswith("\n")
+
+
 def test_a_lack_of_memory_is_an_exception():
     with pytest.raises(apsp.ResourceError, match="raise memory="):
         apsp.solve(np.ones((50, 50)), memory=1 << 20)

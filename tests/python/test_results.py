@@ -2,6 +2,7 @@
 
 import gc
 import pickle
+import re
 from itertools import pairwise
 
 import networkx as nx
@@ -113,7 +114,7 @@ def test_a_result_is_the_librarys_memory_and_a_slice_keeps_it(random_weights, cl
     weights = random_weights(300, 1)
     result = apsp.solve(weights)
     assert isinstance(result, np.ndarray) and not result.flags.owndata
-    assert np.shares_memory(result, result._origin[0].array())
+    assert np.shares_memory(result, result._parts()[0].array())
     with pytest.raises(ValueError, match="read-only"):
         result[0, 0] = 1
     row = result[299]
@@ -125,7 +126,7 @@ def test_a_result_is_the_librarys_memory_and_a_slice_keeps_it(random_weights, cl
 
 def test_what_comes_from_a_result_is_mere_numbers():
     result = apsp.solve([("a", "b", 1.5)], directed=False)
-    for derived in (result + 1, result[:1], result.max(axis=0), pickle.loads(pickle.dumps(result))):
+    for derived in (result + 1, result[:1], result.max(axis=0)):
         assert type(derived) is np.ndarray
     assert type(result.max()) is np.float64
     assert pd.DataFrame(result, result.rows, result.columns).loc["b", "a"] == 1.5
@@ -170,3 +171,43 @@ def test_a_notebook_shows_a_picture_and_labels_stay_text():
     html = apsp.solve([("<script>", "b", 12345)])._repr_html_()
     assert "data:image/png" in html
     assert "<script>" not in html
+
+
+def test_a_notebook_clusters_the_vertices_and_has_a_colour_bar():
+    graph = nx.empty_graph(["a1", "b1", "a2", "b2", "a3", "b3"])
+    graph.add_edges_from([("a1", "a2"), ("a2", "a3"), ("b1", "b2"), ("b2", "b3")])
+    html = apsp.solve(graph)._repr_html_()
+    assert "".join(re.findall(r"<bdi>(.).</bdi>", html)[:6]) in ("aaabbb", "bbbaaa")
+    assert "linear-gradient" in html and "Distance, 0 to 2" in html
+
+
+def test_rows_and_columns_may_repeat(network, source):
+    rows, columns = [7, 2, 7, 7], [2, 9, 9, 0, 2]
+    chosen = {"rows": [f"v{v}" for v in rows], "columns": [f"v{v}" for v in columns]}
+    expected = nx.floyd_warshall_numpy(network)[np.ix_(rows, columns)]
+    part = apsp.solve(source, **chosen)
+    assert (part.rows, part.columns) == (chosen["rows"], chosen["columns"])
+    assert_array_equal(part, expected)
+    assert_array_equal(apsp.solve(source, **chosen, sparse=True).toarray(), expected)
+    assert_array_equal(apsp.solve(part, rows=["v2", "v2"]), expected[[1, 1]])
+    assert_array_equal(apsp.skims(network, "weight", **chosen)["weight"], expected)
+    assert apsp.path(part, "v7", "v9").distance == expected[0, 1]
+    before = apsp.predecessors(source, rows=["v7", "v2"])
+    assert_array_equal(apsp.predecessors(source, rows=chosen["rows"]), before[[0, 1, 0, 0]])
+    with pytest.warns(UserWarning, match="counts once"):
+        assert apsp.stats(part).distance_sum == expected[np.ix_([0, 1], [0, 1, 3])].sum()
+    with pytest.raises(apsp.InputError, match="listed twice"):
+        apsp.save(part, "never written.csv")
+
+
+@pytest.mark.parametrize(("weight", "dtype"), [(3, float), (0.5, float), (2**53 + 1, "Int64")])
+def test_to_pandas(weight, dtype):
+    result = apsp.solve([((0, 1), (2, 3), weight)])
+    labels = pd.Index([(0, 1), (2, 3)], tupleize_cols=False)
+    expected = pd.DataFrame([[0, weight], [None, 0]], labels, labels, dtype)
+    pd.testing.assert_frame_equal(result.to_pandas(), expected, check_exact=True)
+    pairs = [((0, 1), (0, 1), 0), ((0, 1), (2, 3), weight), ((2, 3), (2, 3), 0)]
+    assert list(result.to_pandas(long=True).itertuples(index=False, name=None)) == pairs
+    whole = apsp.solve([("a", "b", weight)], directed=False).to_pandas()
+    assert whole.loc["b", "a"] == weight and set(whole.dtypes) == {result.dtype}
+    whole.loc["b", "a"] = 1

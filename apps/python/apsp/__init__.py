@@ -16,6 +16,7 @@ from ._demand import Demand, read_demand
 from ._devices import Devices, devices
 from ._errors import Error, InputError, NegativeCycleError, ResourceError
 from ._graph import Graph
+from ._in_place import solve_in_place
 from ._measures import (
     Diameter,
     Estimate,
@@ -32,7 +33,7 @@ from ._measures import (
 from ._read import load, read
 from ._result import Result
 from ._routes import Route, path, paths, predecessors
-from ._solve import save, solve, solve_in_place
+from ._solve import save, solve
 
 __version__: str = _version
 

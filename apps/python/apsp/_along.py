@@ -15,9 +15,10 @@ from ._by_edge import output_name, save_edges
 from ._demand import numbered
 from ._errors import InputError, warn
 from ._graph import Graph
-from ._job import OPTIONS, job_of
+from ._job import OPTIONS, job_of, job_with_repeats
 from ._options import Options, checked
 from ._read import open_source
+from ._repeats import Repeats
 from ._result import Result
 from ._values import Array, Columns, cells_of
 
@@ -56,18 +57,22 @@ def _kept(graph: Graph, names: list[str]) -> Columns:
 @contextlib.contextmanager
 def skimming(
     source: Any, along: Along, options: Mapping[str, object]
-) -> Iterator[tuple[_core.Job, Columns]]:
+) -> Iterator[tuple[_core.Job, Columns, Repeats]]:
     given = checked(options, OPTIONS)
     if isinstance(along, Mapping):
-        with job_of(open_source(source, given), given) as (job, graph):
-            yield job, {str(k): _for_each_edge(graph, str(k), v) for k, v in along.items()}
+        with job_with_repeats(open_source(source, given), given) as (job, graph, repeats):
+            yield job, {str(k): _for_each_edge(graph, str(k), v) for k, v in along.items()}, repeats
         return
     names = [along] if isinstance(along, str) else list(along)
     is_read = isinstance(source, Graph | Result)
     opened = open_source(source, given if is_read else given | {"keep_columns": names})
-    with job_of(opened, given) as (job, graph):
+    with job_with_repeats(opened, given) as (job, graph, repeats):
         is_kept = is_read or isinstance(opened, Result)
-        yield job, _kept(graph, list(map(str, names))) if is_kept else graph._core.columns()
+        yield (
+            job,
+            _kept(graph, list(map(str, names))) if is_kept else graph._core.columns(),
+            repeats,
+        )
 
 
 def skims(graph: Any, /, along: Along = (), **options: Unpack[Options]) -> dict[str, Array]:
@@ -78,8 +83,8 @@ def skims(graph: Any, /, along: Along = (), **options: Unpack[Options]) -> dict[
     They are float64, with inf for no path, or int64 for integers whose sums may pass 2**53.
     save(graph, path, along=...) writes the tables without holding them.
     """
-    with skimming(graph, along, options) as (job, columns):
-        return job.skims(columns)
+    with skimming(graph, along, options) as (job, columns, repeats):
+        return {name: repeats.spread(table) for name, table in job.skims(columns).items()}
 
 
 @contextlib.contextmanager
@@ -108,9 +113,9 @@ def assign(
     """Puts each pair's trips on one shortest path, and gives the flow on each edge of edge_list().
 
     `demand` is a file that read_demand() takes; a Demand; a matrix over the graph's zones, or over
-    all its vertices; a dict by (from, to); or a pandas frame, labelled or of from, to and trips.
-    Trips that have no path are counted in a warning. edges_out also saves the input's rows with
-    their flows, as CSV.
+    all its vertices; a dict by (from, to); a frame of from, to and trips; or a labelled pandas
+    frame. Trips that have no path are counted in a warning. edges_out also saves the input's rows
+    with their flows, as CSV.
     """
     if demand is None:
         raise TypeError("assign() needs the trips")

@@ -12,6 +12,7 @@ from ._errors import InputError, warn
 from ._graph import Graph
 from ._options import among, as_list, limits, refuse
 from ._values import (
+    CLOSED,
     Array,
     Columns,
     as_numbers,
@@ -48,11 +49,16 @@ def _widened(array: Array, name: str) -> Array:
     return wide
 
 
+def _narrow_maximum(array: Array) -> int:
+    """That of 8 or 16-bit integers, in which it is often a weight; or else 0."""
+    return int(np.iinfo(array.dtype).max) if array.dtype.kind in "iu" and array.itemsize < 4 else 0
+
+
 def check_square(shape: Sequence[int], name: str) -> int:
     if len(shape) != 2 or shape[0] != shape[1]:
         raise InputError(
             f"{name} has shape {tuple(shape)}; give a square matrix of weights, "
-            "or edges as a tuple (tails, heads, weights)"
+            "edges as a tuple (tails, heads, weights), or two rows of ends as edge_index="
         )
     return shape[0]
 
@@ -121,18 +127,34 @@ def no_columns(name: str, given: Given) -> Columns:
     return kept_columns((), lambda _: (), name, given)
 
 
+def _edges_of_masked(matrix: Any, name: str, given: Given) -> Array:
+    present: Array = ~np.ma.getmaskarray(matrix)
+    if matrix.dtype.kind not in "iu":
+        return present
+    entries = np.asarray(matrix)
+    is_maximum = entries == np.iinfo(matrix.dtype).max
+    if _narrow_maximum(matrix):
+        off_diagonal = ~np.eye(len(entries), dtype=bool)
+        absent = ~present | ((entries == 0) & (given.get("zeros") == "missing"))
+        if np.any(absent & ~is_maximum & off_diagonal) and "no_path" not in given:
+            if np.any(is_maximum & ~absent & off_diagonal) and np.any(~is_maximum & ~absent):
+                most = _narrow_maximum(matrix)
+                warn(f"{name}: an entry of {most} is an edge; if it is none, pass no_path={most}")
+            return present
+    edges: Array = present & ~is_maximum
+    return edges
+
+
 def from_matrix(matrix: Any, name: str, given: Given, own: Sequence[Any] | None = None) -> Graph:
     """Masked entries are no edge, and so is False."""
     expressions = _expressions(name, given)
     no_columns(name, given)
     labels = labels_for(check_square(np.shape(matrix), name), given, own)
     if isinstance(matrix, np.ma.MaskedArray):
-        present = ~np.ma.getmaskarray(matrix)
-        if matrix.dtype.kind in "iu":
-            present &= np.asarray(matrix) != np.iinfo(matrix.dtype).max
+        present = _edges_of_masked(matrix, name, given)
         tails, heads = np.nonzero(present)
         return from_edges(tails, heads, np.asarray(matrix)[present], labels, name, given)
-    array = as_numbers(matrix, name)
+    array = np.ma.filled(as_numbers(matrix, name, given), CLOSED)
     entries = among(given, ("zeros", "no_path"))
     if array.dtype.kind == "b":
         entries.setdefault("zeros", "missing")
@@ -140,6 +162,7 @@ def from_matrix(matrix: Any, name: str, given: Given, own: Sequence[Any] | None 
     return build(
         lambda texts, options: _core.from_matrix(
             _widened(array, name),
+            _narrow_maximum(array),
             has_own_labels,
             name,
             texts,
@@ -229,10 +252,21 @@ def _number_objects(tails: Any, heads: Any, name: str) -> tuple[Array, Sequence[
     return np.array(places, np.int64).reshape(-1, 2).T.ravel(), list(place_of)
 
 
+def _merge_ids(places: Array, labels: Sequence[Any], name: str) -> tuple[Array, Sequence[Any]]:
+    plain, doubts = _core.plain_ids(list(labels), name)
+    for doubt in doubts:
+        warn(doubt)
+    place_of = {label: place for place, label in enumerate(dict.fromkeys(plain))}
+    return np.array([place_of[label] for label in plain], np.int64)[places], list(place_of)
+
+
 def numbered_ends(
-    tails: Any, heads: Any, name: str, given: Given
+    tails: Any, heads: Any, name: str, given: Given, as_cells: bool = False
 ) -> tuple[Array, Array, Sequence[Any]]:
-    """The ends as places among the labels: given["labels"], or those that appear, as in a file."""
+    """The ends as places among the labels: given["labels"], or those that appear, as in a file.
+
+    `as_cells` makes texts such as "2.0" and "2" one label, unless given["labels"] has them all.
+    """
     if len(tails) != len(heads) or any(getattr(ends, "ndim", 1) != 1 for ends in (tails, heads)):
         raise InputError(f"{name}: the tails and heads must be flat and of one length")
     whole_tails, whole_heads = _integers(tails), _integers(heads)
@@ -240,6 +274,8 @@ def numbered_ends(
         places, labels = _number_integers(np.concatenate([whole_tails, whole_heads]))
     else:
         places, labels = _number_objects(tails, heads, name)
+        if as_cells and not set(labels).issubset(given.get("labels", ())):
+            places, labels = _merge_ids(places, labels, name)
     if "labels" in given:
         _check_count(given["labels"])
         place_of = {label: place for place, label in enumerate(given["labels"])}

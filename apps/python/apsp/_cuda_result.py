@@ -62,6 +62,9 @@ class CudaResult:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         raise TypeError("a CudaResult is on the GPU; fetch it with CuPy or PyTorch")
 
+    def __reduce__(self) -> Any:
+        raise TypeError("a CudaResult is on the GPU and cannot be pickled; solve without on=")
+
     def __repr__(self) -> str:
         rows, columns = self.shape
         return f"<apsp.CudaResult: {rows} x {columns} {self.dtype} on cuda:{self._table.card()}>"

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
+from . import _arrow
 from ._errors import InputError
 from ._foreign import is_instance
 from ._graph import Graph
@@ -93,6 +94,11 @@ def numbered(demand: Any, graph: Graph, given: Mapping[str, Any], table: str = "
         return _of_rows(graph, [a for a, _ in pairs], [b for _, b in pairs], counts)
     if is_instance(demand, "pandas", "DataFrame"):
         return _of_frame(graph, demand)
+    if hasattr(demand, "__arrow_c_stream__"):
+        with _arrow.opened(demand, "the frame of trips") as frame:
+            if len(frame.names) != 3:
+                raise InputError("the frame of trips must have three columns: from, to and trips")
+            return _of_rows(graph, *map(frame.column, range(3)))
     if hasattr(demand, "columns"):
         raise TypeError("give the trips as a pandas frame, a dict by pair, a matrix or a file")
     return _of_matrix(graph, demand)

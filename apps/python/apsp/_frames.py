@@ -1,130 +1,157 @@
-"""Graphs from pandas frames, which are read by the same rules as files."""
+"""Graphs from frames, pandas's or any that speak Arrow: a matrix, or a row for each edge."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from . import _core
-from ._arrays import NAMING, Given, build, column_options, from_matrix, numbered_ends
+from . import _arrow, _core
+from ._arrays import Given, from_matrix
 from ._errors import InputError
 from ._graph import Graph
-from ._options import among, as_list, limits
-from ._values import Array, cells_of, is_missing, kept_columns
+from ._options import as_list
+from ._rows import SAMPLE_ROWS, Rows, from_rows, names_columns, names_ends
+from ._values import Array, is_missing, may_be_rounded
 
 _NAME = "the frame"
-_SAMPLE_ROWS = 20
 
 
-def _column_of_each_row(frame: Any) -> list[int] | None:
+def _as_ids(labels: Iterable[Any]) -> list[str]:
+    return _core.plain_ids(list(map(str, labels)), _NAME)[0]
+
+
+def _column_of_each_row(index: list[Any], columns: list[Any]) -> list[int] | None:
     """None unless the index and the columns hold the same labels.
 
     They may match only as text, since read_csv() parses the index and leaves the header alone.
     """
-    if len(frame.index) != len(frame.columns):
-        return None
-    labels = list(frame.index), list(frame.columns)
-    for rows, columns in labels, [list(map(str, axis)) for axis in labels]:
-        if set(rows) == set(columns):
-            place_of = {column: place for place, column in enumerate(columns)}
+    for rows, names in (index, columns), (_as_ids(index), _as_ids(columns)):
+        if set(rows) == set(names):
+            place_of = {name: place for place, name in enumerate(names)}
             return [place_of[row] for row in rows]
     return None
+
+
+def _wanted(columns: Any, name: str, given: Given) -> str | None:
+    """ "matrix", "edges", or None if the options leave it open."""
+    wanted: str | None = given.get("format", "edges" if names_columns(columns, given) else None)
+    if wanted not in (None, "matrix", "edges"):
+        raise InputError(f"format={wanted!r} does not apply to {name}")
+    return wanted
+
+
+def _ambiguous(name: str) -> InputError:
+    return InputError(f"{name} may be a matrix or a list of edges; pass format= to say which")
+
+
+def _pivot_table(name: str) -> InputError:
+    """For one whose rows and columns differ, as they do if some vertex is no edge's head."""
+    return InputError(
+        f"{name} looks like a matrix, but its index and columns differ; reindex both to the "
+        "same labels, or pass format='edges' if each row is an edge"
+    )
 
 
 def _entries(frame: Any) -> Array:
     """With nan for whatever pandas counts as missing."""
     entries: Array = frame.to_numpy()
+    if may_be_rounded(entries):
+        entries = frame.astype(object).to_numpy()
     return np.where(frame.isna(), np.nan, entries) if entries.dtype.kind == "O" else entries
 
 
-def _names_columns(frame: Any, given: Given) -> bool:
-    labelled = any(given[key] in frame.columns for key in among(given, NAMING))
-    return labelled or _core.needs_columns(column_options(given))
-
-
-def _is_matrix(frame: Any, matching: bool, given: Given) -> bool:
-    wanted = given.get("format", "edges" if _names_columns(frame, given) else None)
-    if wanted is None and matching and set(frame.columns) in ({0, 1}, {0, 1, 2}):
-        raise InputError("the frame may be a matrix or a list of edges; pass format= to say which")
-    if wanted == "matrix" and not matching:
-        raise InputError("the frame's index and columns differ, so it is no matrix; reindex it")
-    if wanted not in (None, "matrix", "edges"):
-        raise InputError(f"format={wanted!r} does not apply to a frame")
-    return wanted == "matrix" or (wanted is None and matching)
-
-
-def _refuse_pivot_table(frame: Any) -> None:
-    """One whose index and columns differ, as they do if some vertex is no edge's head."""
+def _is_pivot_table(frame: Any) -> bool:
     has_both_axes = frame.columns.name is not None and frame.index.name is not None
     is_numbered = list(frame.columns) == list(range(len(frame.columns)))
-    if has_both_axes or (not is_numbered and frame.index.isin(list(frame.columns)).any()):
-        raise InputError(
-            f"{_NAME} looks like a matrix, but its index and columns differ; reindex both to the "
-            "same labels, or pass format='edges' if each row is an edge"
-        )
+    return has_both_axes or (not is_numbered and bool(frame.index.isin(list(frame.columns)).any()))
 
 
-def _alike(tails: Any, heads: Any) -> tuple[Any, Any]:
-    """For one word, read_csv() leaves a whole column as text, and the other as numbers."""
-    for ids, texts in (tails, heads), (heads, tails):
-        if (
-            ids.dtype.kind in "iu"
-            and all(isinstance(label, str) for label in texts)
-            and any(map(str.isdigit, texts))
-        ):
-            return tails.astype(str), heads.astype(str)
-    return tails, heads
-
-
-def _from_rows(frame: Any, given: Given) -> Graph:
+def _rows_of(frame: Any) -> Rows:
     own = [str(column) for column in frame.columns]
     levels = [
         level
         for level, name in enumerate(frame.index.names)
         if name is not None and str(name) not in own
     ]
-    header = own + [str(frame.index.names[level]) for level in levels]
 
     def column(place: int) -> Any:
         if place < len(own):
             return frame.iloc[:, place]
         return frame.index.get_level_values(levels[place - len(own)])
 
-    for key, label in among(given, NAMING).items():
-        # A file's columns count from 1 and pandas's from 0, so a number is no safe guide.
-        if str(label).isdigit() and str(label) not in header:
-            raise InputError(f"{_NAME}: {key}={label!r} is not a column; give the column's label")
-    top = frame.head(_SAMPLE_ROWS)
-    sample = [
-        ["" if is_missing(cell) else str(cell) for cell in row]
-        for row in top.itertuples(index=False, name=None)
-    ]
-    head = _core.FrameHead(header, len(levels), sample)
-    if not (head.names_ends() or "format" in given or _names_columns(frame, given)):
-        _refuse_pivot_table(frame)
-    options = column_options(given)
-    source, target, read = head.plan(_NAME, options | among(given, ("directed", "unweighted")))
-    if (empty := np.asarray(column(source).isna()) | np.asarray(column(target).isna())).any():
-        row = as_list(frame.index[empty])[0]
-        raise InputError(f"{_NAME}: row {row!r} lacks an end; drop it")
-    tails, heads, labels = numbered_ends(*_alike(column(source), column(target)), _NAME, given)
-    cells = {str(place): cells_of(column(place), _NAME) for place in read}
-    kept = kept_columns(own, column, _NAME, given)
-    graph = build(
-        lambda texts, common: head.graph(
-            tails, heads, cells, kept, _NAME, texts, common | options, limits(given)
-        ),
-        labels,
-        given,
-    )
-    if (header[source], header[target]) == ("u", "v") and "key" in header:  # as OSMnx has them
-        graph._keys = column(header.index("key")).to_numpy(copy=True)
-    return graph
+    sample = frame.head(SAMPLE_ROWS).itertuples(index=False, name=None)
+    names = [str(frame.index.names[level]) for level in levels]
+    return Rows(_NAME, own, names, column, sample, frame.index)
 
 
-def from_frame(frame: Any, given: Given) -> Graph:
-    order = _column_of_each_row(frame)
-    if not _is_matrix(frame, order is not None, given):
-        return _from_rows(frame, given)
+def from_pandas(frame: Any, given: Given) -> Graph:
+    wanted = _wanted(frame.columns, _NAME, given)
+    order = None
+    if wanted != "edges" and len(frame.index) == len(frame.columns):
+        order = _column_of_each_row(list(frame.index), list(frame.columns))
+    if order is None:
+        if wanted == "matrix":
+            raise InputError("the frame's index and columns differ, so it is no matrix; reindex it")
+        rows = _rows_of(frame)
+        if not wanted and not names_ends(rows.columns + rows.levels) and _is_pivot_table(frame):
+            raise _pivot_table(_NAME)
+        return from_rows(rows, given)
+    if wanted is None and set(frame.columns) in ({0, 1}, {0, 1, 2}):
+        raise _ambiguous(_NAME)
     if not frame.columns.is_unique:
         raise InputError("two of the frame's columns have one label")
     return from_matrix(_entries(frame.iloc[:, order]), _NAME, given, frame.index.tolist())
+
+
+def _side_by_side(table: _arrow.Table, places: Iterable[int]) -> Array:
+    columns = [table.column(place) for place in places]
+    if may_be_rounded(entries := np.column_stack(columns)) or entries.dtype.kind == "O":
+        entries = np.column_stack([column.astype(object) for column in columns])
+        entries[entries == None] = np.nan  # noqa: E711
+    return entries
+
+
+def _labelled_matrix(table: _arrow.Table, name: str, given: Given) -> Graph | None:
+    """The rows' labels come first, as a pivot leaves them, or last, as pandas saves its index."""
+    for place in 0, len(table.names) - 1:
+        others = [other for other in range(len(table.names)) if other != place]
+        names = [table.names[other] for other in others]
+        labels = as_list(table.column(place)) if table.rows == len(others) else None
+        if labels and (order := _column_of_each_row(labels, names)):
+            entries = _side_by_side(table, (others[column] for column in order))
+            return from_matrix(entries, name, given, labels)
+    return None
+
+
+def _bare_matrix(table: _arrow.Table, name: str, given: Given) -> Graph | None:
+    """A square of numbers whose columns have no names of their own, or whose diagonal is empty."""
+    places = range(len(table.names))
+    if table.rows != len(places) or not all(map(table.has_numbers, places)):
+        return None
+    entries = _side_by_side(table, places)
+    unnamed = [[f"{prefix}{place}" for place in places] for prefix in ("", "column_")]
+    if "format" not in given:
+        is_empty = all(is_missing(own) or own in (0, np.inf) for own in entries.diagonal())
+        if not is_empty and table.names not in unnamed:
+            return None
+        if table.rows in (2, 3):
+            raise _ambiguous(name)
+    return from_matrix(entries, name, given, None if table.names in unnamed else table.names)
+
+
+def from_arrow(source: Any, given: Given, name: str = _NAME) -> Graph:
+    with _arrow.opened(source, name) as table:
+        wanted = _wanted(table.names, name, given)
+        sample = [as_list(table.sample(place, SAMPLE_ROWS)) for place in range(len(table.names))]
+        if wanted == "matrix" or (wanted is None and not names_ends(table.names)):
+            graph = _labelled_matrix(table, name, given) or _bare_matrix(table, name, given)
+            if graph is not None:
+                return graph
+            if wanted:
+                raise InputError(f"{name} is no matrix: its rows and columns differ")
+            is_numbered = table.names == list(map(str, range(len(table.names))))
+            for place in () if is_numbered else (0, -1):
+                if not set(_as_ids(sample[place])).isdisjoint(_as_ids(table.names)):
+                    raise _pivot_table(name)
+        rows = zip(*sample, strict=True)
+        return from_rows(Rows(name, table.names, [], table.column, rows, range(table.rows)), given)

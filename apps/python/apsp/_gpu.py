@@ -10,10 +10,12 @@ from ._arrays import Given, check_square
 from ._errors import InputError
 from ._foreign import is_instance
 from ._options import READING, SOLVING, limits, refuse
+from ._progress import finish
 
 # DLPack's numbers for CUDA's two kinds of device memory, and for its default stream.
 _CUDA_MEMORY = (2, 13)
 _DEFAULT_STREAM = 1
+_CORNER = 24
 
 
 def is_on_gpu(array: Any) -> bool:
@@ -34,12 +36,31 @@ def _on_device_of(array: Any) -> Any:
     return array.device if _is_cupy(array) else contextlib.nullcontext()
 
 
-def solve_in_place(arrays: list[Any], batch: bool, given: Given) -> None:
+def _no_edge(array: Any) -> float | None:
+    """None for a type that the library lacks."""
+    types = {"int32": 2**31 - 1, "int64": 2**63 - 1, "float32": math.inf, "float64": math.inf}
+    return types.get(str(array.dtype).removeprefix("torch."))
+
+
+def zeros_may_be_missing(array: Any) -> bool:
+    """Judged by a corner of its first matrix, since reading it makes the GPU wait."""
+    if not (_is_tensor(array) or _is_cupy(array)) or array.ndim not in (2, 3) or 0 in array.shape:
+        return False
+    with _on_device_of(array):
+        corner = (array[0] if array.ndim == 3 else array)[:_CORNER, :_CORNER].tolist()
+    others = {entry for i, row in enumerate(corner) for entry in row[:i] + row[i + 1 :]}
+    return 0 in others and _no_edge(array) not in others
+
+
+def solve_in_place(arrays: list[Any], batch: bool, zeros_missing: bool, given: Given) -> None:
     if not all(map(is_on_gpu, arrays)):
         raise InputError("some of the arrays are on the GPU and some are not")
     with _on_device_of(arrays[0]):
+        for array in arrays if zeros_missing else ():
+            if (no_edge := _no_edge(array)) is not None:
+                array[array == 0] = no_edge
         capsules = [array.__dlpack__(stream=_DEFAULT_STREAM) for array in arrays]
-        _core.solve_in_place(capsules, batch, limits(given))
+        _core.solve_in_place(capsules, batch, False, None, False, limits(given))
 
 
 def solve(array: Any, given: Given) -> Any:
@@ -52,7 +73,7 @@ def solve(array: Any, given: Given) -> Any:
     refuse(given, (READING | SOLVING) - honoured, f"{name}; move it to the host")
     check_square(array.shape, "the array")
     type_name = str(array.dtype).removeprefix("torch.")
-    if type_name not in ("int32", "int64", "float32", "float64"):
+    if (no_edge := _no_edge(array)) is None:
         raise InputError(f"{name} must hold int32, int64, float32 or float64, not {type_name}")
 
     xp = sys.modules["torch" if _is_tensor(array) else "cupy"]
@@ -61,7 +82,6 @@ def solve(array: Any, given: Given) -> Any:
             weights = array.detach().clone(memory_format=xp.contiguous_format)
         else:
             weights = array.copy(order="C")
-        no_edge = xp.iinfo(array.dtype).max if type_name.startswith("int") else math.inf
         if (no_path := given.get("no_path")) is not None:
             if no_edge < math.inf:  # PyTorch would round the entries or wrap the number to compare
                 if no_path % 1 != 0 or not -no_edge - 1 <= no_path <= no_edge:
@@ -79,5 +99,6 @@ def solve(array: Any, given: Given) -> Any:
             weights[xp.isfinite(weights) & (weights != no_edge)] = 1
         if given.get("directed") is False:
             weights[...] = xp.minimum(weights, weights.T)
-        solve_in_place([weights], False, given)
+        solve_in_place([weights], False, False, given)
+    finish(given)
     return weights

@@ -101,8 +101,19 @@ class Graph:
         count = rows if np.shape(weights) == (rows,) else self._core.listed_edges()
         array, _ = edge_weights(weights, count, "with_weights()", given)
         assert array is not None
-        graph = Graph(self._core.with_weights(array, limits(given)), self._given_labels)
-        graph._keys = self._keys
+        return Graph._restored(self._core.with_weights(array, limits(given)), *self._own_state())
+
+    def __reduce__(self) -> Any:
+        return _unpickled, (_core.pack(self._core, None), *self._own_state())
+
+    def _own_state(self) -> tuple[Any, ...]:
+        """What the library does not hold."""
+        return self._given_labels, self._keys
+
+    @classmethod
+    def _restored(cls, core: _core.Graph, labels: Any, keys: Any) -> "Graph":
+        graph = cls(core, labels)
+        graph._keys = keys
         return graph
 
     def __repr__(self) -> str:
@@ -131,3 +142,7 @@ class Graph:
 
     def _labels_of(self, vertices: Iterable[int]) -> list[Any]:
         return list(map(self.labels.__getitem__, vertices))
+
+
+def _unpickled(packed: tuple[Any, ...], *own: Any) -> Graph:
+    return Graph._restored(_core.unpack(*packed).graph(), *own)

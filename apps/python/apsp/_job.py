@@ -8,7 +8,9 @@ from . import _core
 from ._errors import NegativeCycleError, warn
 from ._graph import Graph
 from ._options import LIMITS, READING, SOLVING, among, checked, limits
+from ._progress import finish
 from ._read import open_source
+from ._repeats import Repeats, distinct
 from ._result import Result
 
 OPTIONS = READING | SOLVING | LIMITS
@@ -30,15 +32,30 @@ def job_for(source: Any, options: Mapping[str, object]) -> Iterator[tuple[_core.
 
 @contextlib.contextmanager
 def job_of(opened: Graph | Result, given: Mapping[str, Any]) -> Iterator[tuple[_core.Job, Graph]]:
+    """For a question about a set of rows and a set of columns."""
+    with job_with_repeats(opened, given) as (job, graph, repeats):
+        yield job, graph
+    if any(repeats):
+        warn("a vertex that the rows or the columns list more than once counts once")
+
+
+@contextlib.contextmanager
+def job_with_repeats(
+    opened: Graph | Result, given: Mapping[str, Any]
+) -> Iterator[tuple[_core.Job, Graph, Repeats]]:
+    """The job has each row and column once."""
     table, graph = opened._parts() if isinstance(opened, Result) else (None, opened)
+    repeats = opened._known().repeats if isinstance(opened, Result) else Repeats()
     solving = among(given, SOLVING)
     for name in among(given, ("rows", "columns")):
-        solving[name] = _vertices(graph, given[name], name)
+        solving[name], places = distinct(_vertices(graph, given[name], name))
+        repeats = repeats._replace(**{name: places})
     job = _core.Job(graph._core, table, solving, limits(given))
     try:
-        yield job, graph
+        yield job, graph, repeats
     except NegativeCycleError as error:
         error.cycle = graph._labels_of(error.cycle)
         raise
+    finish(given)
     for warning in job.warnings():
         warn(warning)

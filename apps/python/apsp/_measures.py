@@ -49,7 +49,7 @@ class Stats:
 
 
 def stats(
-    graph: Any, /, *, samples: int | None = None, seed: int = 1, **options: Unpack[Options]
+    graph: Any = None, /, *, samples: int | None = None, seed: int = 1, **options: Unpack[Options]
 ) -> Stats:
     """The diameter and the other figures of a graph or result. See solve() for options.
 
@@ -80,7 +80,7 @@ class Diameter:
     searches: int
 
 
-def diameter(graph: Any, /, *, center: bool = False, **options: Unpack[Options]) -> Diameter:
+def diameter(graph: Any = None, /, *, center: bool = False, **options: Unpack[Options]) -> Diameter:
     """The exact diameter and radius, on most graphs from a few searches.
 
     `center` also lists the vertices that have the radius, which can cost much more.
@@ -136,7 +136,7 @@ def _measure(
 
 
 def closeness(
-    graph: Any,
+    graph: Any = None,
     /,
     *,
     direction: Direction = "out",
@@ -151,7 +151,7 @@ def closeness(
 
 
 def harmonic(
-    graph: Any,
+    graph: Any = None,
     /,
     *,
     direction: Direction = "out",
@@ -163,7 +163,7 @@ def harmonic(
 
 
 def eccentricity(
-    graph: Any,
+    graph: Any = None,
     /,
     *,
     direction: Direction = "out",
@@ -175,7 +175,7 @@ def eccentricity(
 
 
 def local_efficiency(
-    graph: Any,
+    graph: Any = None,
     /,
     *,
     direction: Direction = "out",
@@ -190,7 +190,7 @@ def local_efficiency(
 
 
 def betweenness(
-    graph: Any,
+    graph: Any = None,
     /,
     *,
     normalized: bool = False,
@@ -223,7 +223,7 @@ def betweenness(
 
 @overload
 def edge_betweenness(
-    graph: Any,
+    graph: Any = None,
     /,
     *,
     by: Literal["pair"] = "pair",
@@ -239,7 +239,7 @@ def edge_betweenness(
 
 @overload
 def edge_betweenness(
-    graph: Any,
+    graph: Any = None,
     /,
     *,
     by: Literal["key"],
@@ -254,7 +254,7 @@ def edge_betweenness(
 
 @overload
 def edge_betweenness(
-    graph: Any,
+    graph: Any = None,
     /,
     *,
     by: Literal["edge", "way"],
@@ -268,7 +268,7 @@ def edge_betweenness(
 
 
 def edge_betweenness(
-    graph: Any,
+    graph: Any = None,
     /,
     *,
     by: By = "pair",

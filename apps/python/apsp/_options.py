@@ -3,6 +3,7 @@
 import numbers
 import os
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from decimal import Decimal
 from typing import Any, Literal, TypedDict, get_args
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import DTypeLike
 
 from . import _core
 from ._errors import InputError
+from ._progress import Bar
 
 Format = Literal[
     "auto",
@@ -42,10 +44,12 @@ class Limits(TypedDict, total=False):
     memory: int | None
     device_memory: int | None
     scratch: str | os.PathLike[str] | None
-    progress: Callable[[str, float], object] | None
+    progress: Callable[[str, float], object] | bool | None
 
 
 class ReadOptions(Limits, total=False):
+    edge_index: Any
+    edge_weight: Any
     format: Format | None
     table: str | None
     directed: bool | None
@@ -100,9 +104,9 @@ def count(name: str, value: Any, most: int = 2**63 - 1) -> int:
 def number(name: str, value: Any) -> float:
     if not isinstance(value, numbers.Number):
         raise TypeError(f"{name} must be a number, not {value!r}")
-    if isinstance(value, numbers.Integral) and -(2**63) <= int(value) < 2**63:
-        return int(value)
-    return float(value)  # type: ignore[arg-type]
+    real: Any = value
+    is_exact = isinstance(value, numbers.Rational | Decimal) and real == real
+    return int(real) if is_exact and -(2**63) <= real < 2**63 and real % 1 == 0 else float(real)
 
 
 def truth(name: str, value: object) -> bool:
@@ -147,8 +151,10 @@ def _column_list(name: str, value: Any) -> list[Any]:
 
 
 def _callback(name: str, value: object) -> object:
+    if isinstance(value, bool):
+        return Bar() if value else None
     if not callable(value):
-        raise TypeError(f"{name} must be a function of the stage and the fraction done")
+        raise TypeError(f"{name} must be True, or a function of the stage and the fraction done")
     return value
 
 
@@ -170,6 +176,7 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
     **dict.fromkeys(("no_path", "cutoff", "min_weight"), number),
     **dict.fromkeys(("labels", "zones", "rows", "columns"), _label_list),
     **dict.fromkeys(("source", "target", "weight", "reverse_weight"), lambda name, value: value),
+    **dict.fromkeys(("edge_index", "edge_weight"), lambda name, value: value),
     **dict.fromkeys(("where", "encoding"), _text),
 }
 
@@ -184,7 +191,7 @@ def checked(options: Mapping[str, object], known: Collection[str]) -> dict[str, 
             continue
         value = _CHECKS[name](name, value)
         automatic = name in ("format", "device", "method") and value == "auto"
-        if not automatic and (value or name not in (*_SWITCHES, "keep_columns")):
+        if not automatic and (name not in (*_SWITCHES, "keep_columns") or value):
             given[name] = value
     # To users of NetworkX and igraph, this asks for no weights.
     if "weight" in options and options["weight"] is None:

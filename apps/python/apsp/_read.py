@@ -4,14 +4,18 @@ import os
 from collections.abc import Mapping
 from typing import Any, Unpack
 
+import numpy as np
+
 from . import _core
-from ._arrays import Given, column_options, from_edges, from_matrix, numbered_ends
+from ._arrays import NAMING, Given, column_options, from_matrix
+from ._edge_lists import edge_columns, from_columns, from_edge_index
 from ._errors import InputError, warn
-from ._foreign import converter_for, is_instance
+from ._foreign import Converter, converter_for, is_instance, reader_for
 from ._gpu import is_on_gpu
 from ._graph import Graph
 from ._options import LIMITS, READING, ReadOptions, among, checked, limits, refuse
-from ._result import Result
+from ._progress import finish
+from ._result import Result, as_result
 
 
 def file_name(path: Any) -> str:
@@ -44,67 +48,72 @@ def _from_file(name: str, given: Given) -> Graph:
     return Graph(core)
 
 
-def _edge_columns(source: Any) -> list[Any] | None:
-    """The tails, heads and perhaps weights, if `source` lists edges."""
-    if isinstance(source, list) and source and isinstance(source[0], tuple):
-        if len(source[0]) not in (2, 3) or len(set(map(len, source))) > 1:
-            raise InputError("each edge must be (tail, head), or each (tail, head, weight)")
-        return [list(column) for column in zip(*source, strict=True)]
-    if not isinstance(source, tuple):
-        return None
-    if len(source) not in (2, 3) or any(
-        isinstance(column, tuple | str) or not hasattr(column, "__len__") for column in source
-    ):
-        raise InputError(
-            "a tuple must hold the arrays or lists (tails, heads) or (tails, heads, weights); "
-            "give single edges in a list"
-        )
-    return list(source)
-
-
-def _from_memory(source: Any, given: Given) -> Graph:
-    refuse(given, ("table",), "a graph in memory")
+def _from_memory(source: Any, converter: Converter | None, given: Given) -> Graph:
+    refuse(given, ("table",), "a graph in memory, Parquet or SciPy's .npz")
     if "unweighted" in given and "weight" in given:
         raise InputError("weight= and unweighted=True contradict each other; pass one")
-    refuse(given, ("encoding",), "what is not a file")
-    if converter := converter_for(source):
+    refuse(given, ("encoding",), "what is not a text file")
+    if converter:
         return converter(source, given)
+    if source is None and "edge_index" in given:
+        return from_edge_index(given)
     refuse(given, ("format",), "arrays")
-    if columns := _edge_columns(source):
-        tails, heads, weights = (*columns, None)[:3]
-        name = "the list of edges"
-        tails, heads, labels = numbered_ends(tails, heads, name, given)
-        return from_edges(tails, heads, weights, labels, name, given)
+    if columns := edge_columns(source):
+        return from_columns(columns, given)
     if is_on_gpu(source):
         raise InputError("only solve() takes an array on the GPU; move it to the host")
     if is_instance(source, "torch", "Tensor"):
         source = source.detach().numpy()
+    if hasattr(type(source), "columns"):
+        raise TypeError(f"this {type(source).__name__} has no Arrow stream; convert it to pandas")
     if isinstance(source, Mapping) or not (isinstance(source, list) or hasattr(source, "shape")):
         raise TypeError(f"cannot read a graph from {type(source).__name__}")
     return from_matrix(source, "the matrix", given)
 
 
+def _refuse_misplaced(source: Any, given: Given) -> None:
+    if source is not None:
+        refuse(given, ("edge_index", "edge_weight"), "a call that gives a graph as well")
+    takes_function = is_instance(source, "networkx", "Graph") or is_instance(
+        source, "igraph", "Graph"
+    )
+    for key, value in among(given, NAMING).items():
+        if callable(value) and not (key == "weight" and takes_function):
+            raise InputError(
+                f"{key}= is a function, as only the weight of a NetworkX or igraph graph may be; "
+                "give a column or an expression"
+            )
+
+
 def open_source(source: Any, given: Given) -> Graph | Result:
+    _refuse_misplaced(source, given)
     if isinstance(source, str | bytes | os.PathLike):
         name = _existing(source)
+        if name != "-" and (reader := reader_for(name)):
+            return _from_memory(name, reader, given)
         if name == "-" or not _core.is_result_file(name):
             return _from_file(name, given)
         source = _load(name, given)
+    if isinstance(source, np.ndarray):
+        source = as_result(source)
     if isinstance(source, Graph | Result):
         refuse(given, READING, "a graph that has been read; pass it to the first read()")
         return source
-    return _from_memory(source, given)
+    return _from_memory(source, converter_for(source), given)
 
 
-def read(graph: Any, /, **options: Unpack[ReadOptions]) -> Graph:
+def read(graph: Any = None, /, **options: Unpack[ReadOptions]) -> Graph:
     """Reads a graph, to use it more than once. Every function that takes a graph takes these:
 
     - the path of a file, such as CSV, GraphML, GML, Pajek, GeoPackage, DIMACS, TNTP, OMX or .npy;
+      also Parquet, with pyarrow, and a sparse matrix that SciPy saved as .npz;
     - a square matrix of weights, in which inf or the integer type's maximum is no edge;
     - a SciPy sparse matrix, whose stored entries are the edges;
     - edges, as a tuple of arrays (tails, heads[, weights]) or a list of tuples;
-    - a pandas frame that lists edges, or is a matrix with the same index and columns;
-    - a NetworkX or igraph graph.
+    - a frame that lists edges, or is a matrix with the same labels on both axes: pandas's, or any
+      that has an Arrow stream, such as those of Polars, pyarrow and DuckDB;
+    - a NetworkX or igraph graph;
+    - no graph, but edge_index=, a 2 x E array of places from 0, and perhaps edge_weight=.
 
     Routes take the lightest of parallel edges. The options say how to read:
 
@@ -114,7 +123,8 @@ def read(graph: Any, /, **options: Unpack[ReadOptions]) -> Graph:
     unweighted: every edge weighs 1.
     source, target, weight: the columns of a file or frame; weight is also an edge attribute.
         weight may be an expression, such as "time + 0.04 * length" or "1 / weight".
-        As in NetworkX, weight=None is unweighted=True.
+        As in NetworkX, weight=None is unweighted=True, and for a NetworkX or igraph graph it may be
+        a function of the two ends and the attributes, which gives None to close the edge.
     reverse_weight: the weight of each row's way back.
     where: keep the edges for which this holds, such as "lanes > 0".
     encoding: that of a file which is not UTF-8, such as "windows-1252".
@@ -130,11 +140,13 @@ def read(graph: Any, /, **options: Unpack[ReadOptions]) -> Graph:
     threads: by default, every core.
     memory, device_memory: limits in bytes on the whole process, on the host and on the GPU.
     scratch: the folder for work that does not fit in memory.
-    progress: called now and then with the stage and the fraction of it that is done.
+    progress: True for a bar, or a function to call with the stage and the fraction that is done.
 
     Raises InputError with the cause and remedy, FileNotFoundError and ResourceError.
     """
-    opened = open_source(graph, checked(options, READING | LIMITS))
+    given = checked(options, READING | LIMITS)
+    opened = open_source(graph, given)
+    finish(given)
     return opened.graph if isinstance(opened, Result) else opened
 
 

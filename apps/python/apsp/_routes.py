@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._job import job_for
-from ._options import Options, limits
+from ._job import OPTIONS, job_with_repeats
+from ._options import Options, checked, limits
+from ._read import open_source
 
 
 class _Answer(NamedTuple):
@@ -42,7 +43,8 @@ def paths(
 
     Of a graph, only the rows of the pairs' origins are solved.
     """
-    with job_for(graph, options) as (job, labelled):
+    given = checked(options, OPTIONS)
+    with job_with_repeats(open_source(graph, given), given) as (job, labelled, _):
         ends = [(labelled._find(a, "start"), labelled._find(b, "end")) for a, b in pairs]
         found = job.paths(ends)
     routes = []
@@ -57,10 +59,13 @@ def path(graph: Any, start: Hashable, end: Hashable, /, **options: Unpack[Option
     return paths(graph, [(start, end)], **options)[0]
 
 
-def predecessors(graph: Any, /, **options: Unpack[Options]) -> NDArray[np.int32]:
+def predecessors(graph: Any = None, /, **options: Unpack[Options]) -> NDArray[np.int32]:
     """Entry [i, v] is the vertex before v on a shortest path from row i, or -1 if there is none.
 
-    Vertices are places in Graph.labels, and each has a column.
+    Vertices are places in Graph.labels, and each has a column. For many small graphs at once, see
+    solve_in_place().
     """
-    with job_for(graph, options) as (job, _):
-        return job.predecessors()
+    given = checked(options, OPTIONS)
+    with job_with_repeats(open_source(graph, given), given) as (job, _, repeats):
+        before = job.predecessors()
+    return before if repeats.rows is None else before[repeats.rows]

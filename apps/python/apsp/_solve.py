@@ -1,16 +1,16 @@
-"""Distances: in memory, in a file, and in the caller's own arrays."""
+"""Distances, in memory and in a file."""
 
 import os
-from collections.abc import Iterable
 from typing import Any, Literal, Protocol, Unpack, overload
 
-from . import _core, _gpu
+from . import _gpu
 from ._along import Along, skimming
 from ._cuda_result import CudaResult
 from ._errors import InputError
-from ._job import OPTIONS, job_for, job_of
-from ._options import LIMITS, SOLVING, Limits, Options, among, checked, limits, one_of, truth
+from ._job import OPTIONS, job_with_repeats
+from ._options import SOLVING, Options, among, checked, one_of, truth
 from ._read import file_name, open_source
+from ._repeats import Repeats
 from ._result import Result
 
 _On = Literal["cuda"]
@@ -22,24 +22,29 @@ class _GpuArray(Protocol):
 
 
 @overload
-def solve(graph: object, /, *, sparse: Literal[True], **options: Unpack[Options]) -> Any: ...
+def solve(graph: object = None, /, *, sparse: Literal[True], **options: Unpack[Options]) -> Any: ...
 @overload
 def solve(graph: _GpuArray, /, *, on: _On | None = None, **options: Unpack[Options]) -> Any: ...
 @overload
-def solve(graph: object, /, *, on: _On, **options: Unpack[Options]) -> CudaResult: ...
+def solve(graph: object = None, /, *, on: _On, **options: Unpack[Options]) -> CudaResult: ...
 @overload
 def solve(
-    graph: object, /, *, on: None = None, sparse: Literal[False] = False, **options: Unpack[Options]
+    graph: object = None,
+    /,
+    *,
+    on: None = None,
+    sparse: Literal[False] = False,
+    **options: Unpack[Options],
 ) -> Result: ...
 def solve(
-    graph: Any, /, *, on: _On | None = None, sparse: bool = False, **options: Unpack[Options]
+    graph: Any = None, /, *, on: _On | None = None, sparse: bool = False, **options: Unpack[Options]
 ) -> Any:
     """The shortest distances between all vertices, along outgoing edges.
 
     `graph` is anything that read() takes, with its options, or a result, to get a part of it.
     A CuPy or PyTorch matrix on the GPU is solved there, and gives an array of its kind and type.
 
-    rows, columns: the labels to keep, in this order, or "zones".
+    rows, columns: the labels to keep, in this order, or "zones". They may repeat.
     cutoff: distances above this become "no path".
     min_weight: raises lighter edges to this weight.
     dtype: by default int32, or int64 if needed, for whole weights, and else float64.
@@ -66,21 +71,29 @@ def solve(
     if isinstance(opened, Result) and on:
         raise InputError("on= does not apply to a result; give its graph, or copy it to the GPU")
     if isinstance(opened, Result) and not among(given, SOLVING):
-        opened._parts()
         return opened
-    with job_of(opened, given) as (job, labelled):
-        return CudaResult(job.solve_cuda(), labelled) if on else Result._of(job.solve(), labelled)
+    with job_with_repeats(opened, given) as (job, labelled, repeats):
+        if not on:
+            return Result._of(job.solve(), labelled, repeats)
+        _refuse_repeats(repeats, "on='cuda' takes", "index the array to repeat it")
+        return CudaResult(job.solve_cuda(), labelled)
+
+
+def _refuse_repeats(repeats: Repeats, what: str, remedy: str) -> None:
+    if any(repeats):
+        raise InputError(f"{what} each row and column once, but a vertex is listed twice; {remedy}")
 
 
 def _sparse(graph: Any, given: dict[str, Any]) -> Any:
     from scipy.sparse import csr_array
 
-    with job_of(open_source(graph, given), given) as (job, _):
+    with job_with_repeats(open_source(graph, given), given) as (job, _, repeats):
         (distances,), (columns,), (first,), width = job.solve_sparse()
     # SciPy would widen the columns to the type of the offsets.
     if first[-1] < 2**31:
         first = first.astype(columns.dtype)
-    return csr_array((distances, columns, first), shape=(len(first) - 1, width))
+    table = repeats.spread(csr_array((distances, columns, first), shape=(len(first) - 1, width)))
+    return table.sorted_indices() if repeats.columns else table
 
 
 def save(
@@ -103,34 +116,13 @@ def save(
     is_path = isinstance(graph, str | bytes | os.PathLike)
     if is_path and os.path.exists(name) and os.path.samefile(graph, name):
         raise InputError(f"{name} is the input; save under another name")
+    remedy = "list each once, or save the result's to_pandas()"
     if along is None:
-        with job_for(graph, options) as (job, _):
+        given = checked(options, OPTIONS)
+        with job_with_repeats(open_source(graph, given), given) as (job, _, repeats):
+            _refuse_repeats(repeats, "save() writes", remedy)
             job.save(name)
     else:
-        with skimming(graph, along, options) as (job, columns):
+        with skimming(graph, along, options) as (job, columns, repeats):
+            _refuse_repeats(repeats, "save() writes", remedy)
             job.save_skims(columns, name)
-
-
-def solve_in_place(matrices: Any, /, **options: Unpack[Limits]) -> None:
-    """Replaces weights by distances, with Floyd-Warshall, on the host or the GPU where they lie.
-
-    `matrices` is a square matrix, or a batch: an array of shape (count, n, n) or a list of
-    matrices of any sizes. They hold int32, int64, float32 or float64, in contiguous rows. No edge
-    and no path are inf, or the integer type's maximum. Here 0 is an edge.
-
-    Raises NegativeCycleError, and InputError for nan or a distance that the type cannot hold. The
-    error's `index` is the first faulty matrix of a batch, and the sound ones are solved.
-    """
-    given = checked(options, LIMITS)
-    single = hasattr(matrices, "__dlpack__")
-    if not single and not isinstance(matrices, Iterable):
-        raise TypeError(f"cannot solve {type(matrices).__name__} in place; give arrays")
-    arrays = [matrices] if single else list(matrices)
-    for kind in set(map(type, arrays)):
-        if hasattr(kind, "mask") or not hasattr(kind, "__setitem__"):
-            raise TypeError(f"cannot solve {kind.__name__} in place; give plain, writable arrays")
-    batch = not single or matrices.ndim != 2
-    if arrays and _gpu.is_on_gpu(arrays[0]):
-        _gpu.solve_in_place(arrays, batch, given)
-    else:
-        _core.solve_in_place(arrays, batch, limits(given))

@@ -1,5 +1,6 @@
 """Weights and columns, from any sequence to the arrays that the library takes."""
 
+import contextlib
 import math
 import numbers
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
@@ -41,22 +42,70 @@ def _check_fractions(values: Iterable[Any], name: str) -> None:
             )
 
 
-def as_numbers(values: Any, name: str) -> Array:
-    """Booleans, integers or floats."""
+def _parsed(text: str, name: str) -> Decimal:
+    with contextlib.suppress(ArithmeticError):
+        if "_" not in text and not (number := Decimal(text)).is_snan():
+            return number
+    raise InputError(f"{name}: the weight {str(text)!r} is not a real number")
+
+
+def _from_objects(cells: Array, name: str) -> Array:
+    for value in cells.flat:
+        if not isinstance(value, numbers.Number | np.bool_) or isinstance(value, complex):
+            raise InputError(f"{name}: the weight {value!r} is not a real number")
+    _check_fractions(cells.flat, name)
+    whole = all(isinstance(value, numbers.Integral) for value in cells.flat)
+    try:
+        array = cells.astype(np.int64 if whole else np.float64)
+    except OverflowError:
+        raise _too_large(name) from None
+    if any(abs(value) != math.inf for value in cells[np.isinf(array)]):
+        raise _too_large(name)
+    return array
+
+
+def may_be_rounded(array: Array) -> bool:
+    """Whether it has floats so large that they may have been other integers."""
+    if array.dtype.kind != "f":
+        return False
+    sizes = np.abs(array, dtype=float)
+    return bool(np.any((sizes >= 2**53) & (sizes < math.inf)))
+
+
+def _unrounded(reals: Array, cells: Array, given: Mapping[str, Any]) -> Array:
+    """`reals` are `cells` as floats. If all edges' weights are whole, those, with others masked."""
+    no_path = given.get("no_path", math.inf)
+    is_edge = (reals != math.inf) & ~(np.isnan(reals) & math.isnan(no_path))
+    if not np.isfinite(reals[is_edge]).all():
+        return reals
+    is_edge[is_edge] = [cell != no_path for cell in cells[is_edge]]
+    whole = [int(cell) for cell in cells[is_edge]]
+    fit = all(-(2**63) <= weight < 2**63 for weight in whole)
+    if not fit or whole != cells[is_edge].tolist() or whole == list(map(float, whole)):
+        return reals
+    integers = np.ones(reals.shape, np.int64)
+    integers[is_edge] = whole
+    return np.ma.array(integers, mask=~is_edge)
+
+
+def as_numbers(values: Any, name: str, given: Mapping[str, Any], texts: bool = False) -> Array:
+    """Booleans, integers or floats. With `texts`, a str is the number that it spells.
+
+    NumPy makes floats of integers that stand beside inf or NA. Where that would round one, they
+    stay integers, and what is no edge is masked.
+    """
     array = np.asarray(values)
+    if texts and array.dtype.kind in "OTU" and array.ndim == 1:
+        cells = (_parsed(cell, name) if isinstance(cell, str) else cell for cell in as_list(values))
+        values = array = np.fromiter(cells, object, len(array))
     if array.dtype.kind == "O":
-        for value in array.flat:
-            if not isinstance(value, numbers.Number) or isinstance(value, complex):
-                raise InputError(f"{name}: the weight {value!r} is not a real number")
-        _check_fractions(array.flat, name)
-        whole = all(isinstance(value, numbers.Integral) for value in array.flat)
-        try:
-            return array.astype(np.int64 if whole else np.float64)
-        except OverflowError:
-            raise _too_large(name) from None
+        array = _from_objects(array, name)
     if array.dtype.kind not in "biuf":
         raise InputError(f"{name}: entries of type {array.dtype} are not weights; convert them")
-    return array
+    is_as_given = array.dtype is getattr(values, "dtype", None) and array.itemsize <= 8
+    if is_as_given or not may_be_rounded(array):
+        return array
+    return _unrounded(array, np.array(as_list(values), object), given)
 
 
 def check_signed(weights: Array, name: str) -> None:
@@ -81,10 +130,11 @@ def edge_weights(
     A closed edge, such as one whose weight is masked, weighs inf or CLOSED.
     """
     masked = isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values)
-    weights = as_numbers(values.filled(1) if masked else values, name)
+    found = as_numbers(values.filled(1) if masked else values, name, given, texts=True)
+    weights = np.asarray(found)
     if weights.shape != (count,):
         raise InputError(f"{name}: {count} edges have weights of shape {weights.shape}")
-    closed = _absent(weights, given) | (values.mask if masked else False)
+    closed = _absent(weights, given) | np.ma.getmask(found) | (values.mask if masked else False)
     unweighted = "unweighted" in given
     if not closed.any():
         check_signed(weights, name)
@@ -109,19 +159,34 @@ def is_missing(value: Any) -> bool:
         return False
 
 
+def _is_long_integer(cell: Any) -> bool:
+    """One that a float might round."""
+    if cell is None or isinstance(cell, float):
+        return False
+    return bool((cell > 2**53 or cell < -(2**53)) and abs(cell) != math.inf and cell == int(cell))
+
+
+def _digits(cell: Any) -> str:
+    if cell is None:
+        return ""
+    is_whole = isinstance(cell, numbers.Integral | np.bool_) or _is_long_integer(cell)
+    return str(int(cell) if is_whole else float(cell))
+
+
 def _column(values: Any) -> Array | list[str]:
     """As in a file: integers, else reals with nan where one is missing, else text."""
     dtype = getattr(values, "dtype", None)
-    if isinstance(dtype, np.dtype) and (dtype.kind == "f" or np.can_cast(dtype, np.int64)):
+    if isinstance(dtype, np.dtype) and np.can_cast(dtype, float if dtype.kind == "f" else np.int64):
         return np.ascontiguousarray(values, np.float64 if dtype.kind == "f" else np.int64)
     cells = [None if is_missing(cell) else cell for cell in as_list(values)]
     integers = [int(cell) for cell in cells if isinstance(cell, numbers.Integral | np.bool_)]
     if len(integers) == len(cells) and all(-(2**63) <= cell < 2**63 for cell in integers):
         return np.array(integers, np.int64)
-    real = numbers.Real | np.bool_ | Decimal | None
-    if all(isinstance(cell, real) for cell in cells) and all(abs(i) <= 2**53 for i in integers):
-        return np.array([math.nan if cell is None else float(cell) for cell in cells])
-    return ["" if cell is None else str(cell) for cell in cells]
+    if not all(isinstance(cell, numbers.Real | np.bool_ | Decimal | None) for cell in cells):
+        return ["" if cell is None else str(cell) for cell in cells]
+    if any(map(_is_long_integer, cells)):
+        return [_digits(cell) for cell in cells]
+    return np.array([math.nan if cell is None else float(cell) for cell in cells])
 
 
 def cells_of(values: Any, name: str) -> Array | list[str]:

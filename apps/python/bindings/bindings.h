@@ -12,5 +12,7 @@ void bind_frames(nb::module_& module);
 void bind_jobs(nb::module_& module);
 void bind_in_place(nb::module_& module);
 void bind_csgraph(nb::module_& module);
+void bind_pickles(nb::module_& module);
+void bind_replay(nb::module_& module);
 
 }  // namespace apsp::python

@@ -4,9 +4,11 @@
 #include "engine/api/runtime.h"
 #include "graphs.h"
 #include "io/formats/attribute_edges.h"
+#include "io/formats/end_labels.h"
 #include "io/formats/plain_weights.h"
 #include "io/formats/table_edges.h"
 #include "io/input/heading.h"
+#include "io/input/number.h"
 #include "io/output/number_text.h"
 
 namespace apsp::python {
@@ -62,6 +64,22 @@ nb::tuple plan_frame(const FrameHead& head, const std::string& name, const nb::d
     if (table.rules().reads(c)) read.push_back(c);
   }
   return nb::make_tuple(table.chosen().source, table.chosen().target, read);
+}
+
+/// The labels as a file's would be read, and the warnings that it would get.
+nb::tuple plain_ids(const nb::list& labels, const std::string& name) {
+  const ReadOptions options;
+  io::ByteSource source(name);
+  io::Input input(source, options);
+  io::RealIds ids(input);
+  nb::list plain;
+  for (const nb::handle label : labels) {
+    const std::string text = nb::isinstance<nb::str>(label) ? from_str(label) : "";
+    const auto id = io::may_be_real_id(text) ? ids.read(text) : std::nullopt;
+    id ? plain.append(std::to_string(*id)) : plain.append(label);
+  }
+  ids.finish();
+  return nb::make_tuple(plain, to_remarks(input.traits.reading, &Reading::warnings));
 }
 
 /// `cells` has those columns, by their places. `kept` are for Graph::columns().
@@ -134,6 +152,7 @@ void bind_frames(nb::module_& module) {
   module.def("may_read", [](nb::handle attribute, const nb::dict& given) {
     return io::EdgeRules::may_read(read_options(given), from_str(attribute));
   });
+  module.def("plain_ids", plain_ids);
   module.def("names_a_weight", [](nb::handle name) { return io::names_a_weight(from_str(name)); });
   module.def("needs_columns",
              [](const nb::dict& given) { return io::needs_columns(read_options(given)); });

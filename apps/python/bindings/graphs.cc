@@ -98,9 +98,11 @@ Graph from_file(nb::handle path, const nb::dict& given, const Limits& limits) {
   });
 }
 
-/// `has_own_labels` says that they came with the weights, as a file's do.
-Graph from_matrix(const HostArray& weights, bool has_own_labels, const std::string& name,
-                  nb::handle labels, const nb::dict& given, const Limits& limits) {
+/// `has_own_labels` says that they came with the weights, as a file's do. `narrow_maximum` is
+/// that of the 8 or 16-bit integers that they were widened from, or else 0.
+Graph from_matrix(const HostArray& weights, std::int32_t narrow_maximum, bool has_own_labels,
+                  const std::string& name, nb::handle labels, const nb::dict& given,
+                  const Limits& limits) {
   return from_memory(name, labels, given, limits, [&](io::Input& input) {
     if (has_own_labels) io::warn_of_doubtful_labels(input);
     // A copy, since the graph outlives the call and the caller may change the array.
@@ -112,6 +114,7 @@ Graph from_matrix(const HostArray& weights, bool has_own_labels, const std::stri
       std::memcpy(static_cast<char*>(copy.data()) + i * row_bytes,
                   static_cast<const char*>(weights.data()) + i * row_bytes, row_bytes);
     }
+    if (narrow_maximum > 0) io::weigh_narrow_maximum(input, copy, narrow_maximum);
     return io::matrix_graph(input, copy, io::Order::kByRows);
   });
 }

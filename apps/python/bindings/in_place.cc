@@ -1,11 +1,14 @@
 // Floyd-Warshall on the caller's own arrays, which come through DLPack from the host or a GPU.
 #include <apsp/floyd_warshall.h>
+#include <apsp/paths.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "call.h"
 #include "convert.h"
+#include "engine/api/runtime.h"
+#include "engine/api/table.h"
 
 namespace apsp::python {
 namespace {
@@ -55,7 +58,78 @@ void refuse_overlaps(std::span<const SquareMatrix> matrices) {
   }
 }
 
-void solve_in_place(const nb::list& sources, bool batch, const Limits& limits) {
+template <class T>
+std::span<T> row_of(const SquareMatrix& matrix, std::size_t i) {
+  return {static_cast<T*>(matrix.entries) + i * matrix.pitch, matrix.vertices};
+}
+
+/// Whether, off its diagonal, it has a 0 and no entry for "no edge", as an adjacency matrix does.
+bool zeros_may_be_missing(const SquareMatrix& matrix) {
+  return with_type(matrix.type, [&]<class T>(T) {
+    bool has_zero = false;
+    for (std::size_t i = 0; i < matrix.vertices; ++i) {
+      const std::span<T> row = row_of<T>(matrix, i);
+      for (std::size_t j = 0; j < row.size(); ++j) {
+        if (row[j] == kNoPath<T> && i != j) return false;
+        has_zero |= row[j] == 0 && i != j;
+      }
+    }
+    return has_zero;
+  });
+}
+
+void remove_zeros(const SquareMatrix& matrix) {
+  with_type(matrix.type, [&]<class T>(T) {
+    for (std::size_t i = 0; i < matrix.vertices; ++i) {
+      std::ranges::replace(row_of<T>(matrix, i), T{0}, kNoPath<T>);
+    }
+  });
+}
+
+std::vector<DenseMatrix> copies_of(std::span<const SquareMatrix> matrices, const Control& control) {
+  double bytes = 0;
+  for (const auto& [type, entries, n, pitch] : matrices) {
+    bytes += static_cast<double>(n * n * (size_of(type) + sizeof(std::int32_t)));
+  }
+  require_memory(control, bytes, "the predecessors");
+  std::vector<DenseMatrix> copies;
+  for (const SquareMatrix& matrix : matrices) {
+    const DenseMatrix& copy = copies.emplace_back(matrix.type, matrix.vertices, matrix.vertices);
+    with_type(matrix.type, [&]<class T>(T) {
+      for (std::size_t i = 0; i < matrix.vertices; ++i) {
+        std::ranges::copy(row_of<T>(matrix, i), copy.row<T>(i));
+      }
+    });
+  }
+  return copies;
+}
+
+DenseMatrix traced(const DenseMatrix& weights, const SquareMatrix& solved, const Control& control) {
+  const auto& [type, entries, n, pitch] = solved;
+  const bool whole = type == ValueType::kI32 || type == ValueType::kI64;
+  Result result({.graph = Graph::from_matrix(weights, {}, control),
+                 .rows = first_rows(n),
+                 .columns = first_rows(n),
+                 .type = type,
+                 .decimals = whole ? std::optional(0) : std::nullopt},
+                {type, n, n, entries, pitch}, control);
+  return predecessors(result);
+}
+
+/// Replaces each of `weights` by its predecessors. The threads share out matrices, or else rows.
+void trace_all(std::vector<DenseMatrix>& weights, std::span<const SquareMatrix> solved,
+               const Control& control) {
+  Control each = control;
+  const bool many = std::ssize(solved) >= thread_count(control) && solved.size() > 1;
+  if (many) each = {.threads = 1, .memory_bytes = control.memory_bytes, .stop = control.stop};
+  cpu::parallel_for(solved.size(), many ? thread_count(control) : 1,
+                    [&](std::size_t i, int) { weights[i] = traced(weights[i], solved[i], each); });
+}
+
+/// `doubt` is None, or is called first with the place of a matrix whose zeros may not be meant as
+/// edges. It, `zeros_missing` and `trace` are for the host. Gives the predecessors if `trace`.
+nb::list solve_in_place(const nb::list& sources, bool batch, bool zeros_missing, nb::handle doubt,
+                        bool trace, const Limits& limits) {
   std::vector<Array> arrays(sources.size());
   std::vector<SquareMatrix> matrices;
   for (std::size_t i = 0; i < arrays.size(); ++i) {
@@ -73,21 +147,35 @@ void solve_in_place(const nb::list& sources, bool batch, const Limits& limits) {
       throw InputError(fmt::format("{} cannot be solved in place: {}", which, error.marked()));
     }
   }
-  if (matrices.empty()) return;
-  // The producer has ordered its own work before the default stream's, as DLPack has it.
-  call(limits, [&, gpu = is_on_gpu(arrays[0])](const Control& control) {
-    if (!batch) {
-      return gpu ? floyd_warshall_cuda(matrices[0], nullptr, control)
-                 : floyd_warshall(matrices[0], control);
+  nb::list before;
+  if (matrices.empty()) return before;
+  const bool gpu = is_on_gpu(arrays[0]);
+  if (!gpu && !doubt.is_none()) {
+    const auto found = std::ranges::find_if(matrices, zeros_may_be_missing);
+    if (found != matrices.end()) doubt(found - matrices.begin());
+  }
+  std::vector<DenseMatrix> kept;
+  call(limits, [&](const Control& control) {
+    if (batch) refuse_overlaps(matrices);
+    if (gpu) {
+      // The producer has ordered its own work before the default stream's, as DLPack has it.
+      return batch ? floyd_warshall_batch_cuda(matrices, nullptr, control)
+                   : floyd_warshall_cuda(matrices[0], nullptr, control);
     }
-    refuse_overlaps(matrices);
-    return gpu ? floyd_warshall_batch_cuda(matrices, nullptr, control)
-               : floyd_warshall_batch(matrices, control);
+    if (zeros_missing) std::ranges::for_each(matrices, remove_zeros);
+    if (trace) kept = copies_of(matrices, control);
+    batch ? floyd_warshall_batch(matrices, control) : floyd_warshall(matrices[0], control);
+    if (trace) trace_all(kept, matrices, control);
   });
+  for (const DenseMatrix& matrix : kept) before.append(to_numpy(matrix));
+  return before;
 }
 
 }  // namespace
 
-void bind_in_place(nb::module_& module) { module.def("solve_in_place", solve_in_place); }
+void bind_in_place(nb::module_& module) {
+  module.def("solve_in_place", solve_in_place, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg(), nb::arg());
+}
 
 }  // namespace apsp::python

@@ -9,6 +9,7 @@
 #include "call.h"
 #include "convert.h"
 #include "engine/api/runtime.h"
+#include "engine/api/table.h"
 #include "graphs.h"
 #include "io/label_list.h"
 #include "job/job.h"
@@ -158,6 +159,24 @@ nb::tuple centrality_of(Job& asked, const std::string& measure, bool incoming, s
                         to_python(std::move(edges.values)), found.samples, found.error);
 }
 
+/// For each row: how many others it reaches, the sum of those distances, the greatest or 0, and if
+/// asked for the sum of their inverses.
+nb::tuple row_figures(Job& asked, bool inverses) {
+  ReductionRequest request{.sums = true};
+  if (inverses) request.terms.insert(Inverse());
+  Reduction found = asked.run(
+      [&](job::Job& job) { return reduce_rows(job.rows(Question::Output::kFigures), request); });
+  std::vector<std::uint64_t> reached;
+  std::vector<double> sums;
+  std::vector<double> farthest;
+  for (const RowFigures& row : found.rows) {
+    reached.push_back(row.reached);
+    sums.push_back(row.sum);
+    farthest.push_back(number_as<double>(row.farthest.value_or(0.0)));
+  }
+  return nb::make_tuple(reached, sums, farthest, found.term_sums[Inverse()]);
+}
+
 nb::tuple nearest_of(Job& asked, std::size_t count) {
   nb::list tails;
   nb::list heads;
@@ -302,6 +321,7 @@ void bind_jobs(nb::module_& module) {
       .def("save", save_job)
       .def("diameter", diameter_of)
       .def("stats", stats_of, nb::arg().none(), nb::arg())
+      .def("row_figures", row_figures)
       .def("nearest", nearest_of)
       .def("read_amounts", amounts_in)
       .def("access", access_of, nb::arg(), nb::arg(), nb::arg().none())

@@ -64,6 +64,8 @@ void bind(nb::module_& module) {
   bind_jobs(module);
   bind_in_place(module);
   bind_csgraph(module);
+  bind_pickles(module);
+  bind_replay(module);
 }
 
 }  // namespace

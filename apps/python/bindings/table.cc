@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "engine/api/runtime.h"
+#include "engine/api/table.h"
 #include "io/result/saved_result.h"
 
 namespace apsp::python {
@@ -49,6 +50,15 @@ Table::Table(const std::filesystem::path& path, int threads)
     : file_(std::make_shared<File>(path, threads)),
       description_(file_->saved.description()),
       matrix_(file_->saved.map()) {}
+
+DenseMatrix Table::checked_matrix(const Control& control) const {
+  if (!file_) return matrix_;
+  const std::size_t bytes = matrix_.rows() * matrix_.columns() * size_of(matrix_.type());
+  require_memory(control, static_cast<double>(bytes), "the distances");
+  DenseMatrix copy(matrix_.type(), matrix_.rows(), matrix_.columns());
+  rows(control)->read_rows(first_rows(copy.rows()), copy);
+  return copy;
+}
 
 std::unique_ptr<RowSource> Table::rows(const Control& control) const {
   if (file_) return std::make_unique<FileRows>(*file_, control);

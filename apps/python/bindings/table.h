@@ -20,6 +20,9 @@ class Table {
   const Description& description() const { return description_; }
   const DenseMatrix& matrix() const { return matrix_; }
 
+  /// matrix(), or a copy of a file's that has been checked.
+  DenseMatrix checked_matrix(const Control& control) const;
+
   /// The rows for one call. Saved ones are checked against their checksums.
   std::unique_ptr<RowSource> rows(const Control& control) const;
 
