@@ -39,7 +39,12 @@ ON_CPU = {
         "{scripts}/accessibility.py {networks}/westminster.graphml.gz",
     ],
     "Routes": ["{scripts}/routes.py {apsp} {datasets} --folder {folder}"],
-    "Batches and Python": ["{bench}/batch", "{scripts}/python_scipy.py {datasets}"],
+    "Batches and Python": [
+        "{bench}/batch",
+        "{scripts}/python_scipy.py {datasets}",
+        "{scripts}/python_networkx.py",
+        "{scripts}/molecules.py",
+    ],
     "One question at a time": ["{scripts}/queries.py"],
     "Tiles and ranks": [
         "{bench}/tiles cpu 16384 {folder}",

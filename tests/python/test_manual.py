@@ -1,4 +1,4 @@
-"""The examples of docs/python.md run, in order, and print what the page shows."""
+"""The examples of the pages on Python run, in order, and print what the pages show."""
 
 import doctest
 import re
@@ -9,7 +9,8 @@ import apsp
 
 
 def examples(root, on_gpu):
-    blocks = re.findall(r"```pycon\n(.*?)```", (root / "docs/python.md").read_text(), re.DOTALL)
+    pages = "".join((root / "docs" / page).read_text() for page in ("python.md", "networkx.md"))
+    blocks = re.findall(r"```pycon\n(.*?)```", pages, re.DOTALL)
     return "\n".join(block for block in blocks if ("cupy" in block) == on_gpu)
 
 
