@@ -26,6 +26,7 @@ apsp_suite(kernels apsp_kernels)
 apsp_suite(engine apsp_engine)
 apsp_suite(io apsp_io)
 apsp_suite(analytics apsp_analytics)
+add_subdirectory(cards)
 
 # A program with OpenMP of its own, whose runtime ThreadSanitizer cannot follow.
 find_package(OpenMP COMPONENTS CXX)

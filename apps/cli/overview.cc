@@ -4,6 +4,7 @@
 
 #include "analytics/figures.h"
 #include "engine/api/runtime.h"
+#include "engine/api/solver.h"
 #include "io/text.h"
 
 namespace apsp::cli {
@@ -86,7 +87,11 @@ Answer Overview::finish(const Input& input, const Session& session, double write
   if (timings.solve > 0) parts += ", solve " + format_seconds(timings.solve);
   if (write_seconds > 0) parts += ", write " + format_seconds(write_seconds);
   table.add({"time", fmt::format("{} ({})", format_seconds(total), parts)});
-  json.add("warnings", session.warnings()).add("seconds", seconds);
+  std::vector<std::string> warnings = session.warnings();
+  if (const std::string why = gpu::known_refusal(); !why.empty()) {
+    table.add({"note", warnings.emplace_back("the GPU was not used: " + why)});
+  }
+  json.add("warnings", warnings).add("seconds", seconds);
   return {json, session.quiet() ? "" : table.text()};
 }
 

@@ -2,10 +2,12 @@
 #include "cli/failure.h"
 #include "cli/interrupts.h"
 #include "cli/parser.h"
+#include "engine/api/runtime.h"
 
 namespace apsp::cli {
 
 int run(const std::vector<std::string>& arguments, Commands commands) {
+  cpu::run_anywhere(pthread_self());
   Console console(asks_for_json(arguments));
   Interrupts interrupts([&] { return report(interruption(), console); });
   Session session(console, interrupts.token());

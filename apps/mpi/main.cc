@@ -1,5 +1,6 @@
 // apsp-mpi: every rank runs the same command. The solver divides the work, and only the first
 // rank's answer and files count.
+#include <fmt/core.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -37,17 +38,28 @@ void add_usage(cli::Answer& answer, Team& team, Traffic traffic) {
   answer.json.add("ranks", ranks);
 }
 
+bool asks_for_cpu(const std::vector<std::string>& arguments) {
+  return std::ranges::count(arguments, std::string("--device=cpu")) > 0 ||
+         !std::ranges::search(arguments, std::array<std::string, 2>{"--device", "cpu"}).empty();
+}
+
 cli::Answer run_command(const std::vector<std::string>& arguments, cli::Session& session,
                         MpiTeam& team) {
-  const Placement place = take_place(*team.neighbours());
+  const std::unique_ptr<Team> neighbours = team.neighbours();
+  const Placement place = take_place(*neighbours);
   const bool any_pinned = team.least(place.pinned ? 0 : 1) == 0;
   const cli::Invocation invocation = cli::parse(arguments, cli::all_commands(), session);
   if (!invocation.command) return {.json = {}, .text = invocation.help};
   if (std::ranges::count(kSharedCommands, invocation.name) == 0) {
     return team.leads() ? invocation.command->run(session) : cli::Answer();
   }
-  const bool wants_cores = session.control().threads != 1;
+  take_card(*neighbours, !asks_for_cpu(arguments));
+  const int asked = session.control().threads;
+  const bool wants_cores = (asked > 0 ? asked : threads_in_environment().value_or(0)) != 1;
   session.join(team, place.usual);
+  if (const Control& control = session.control(); control.log) {
+    control.log(fmt::format("threads of the first rank: {}", thread_count(control)));
+  }
   if (any_pinned && wants_cores) {
     session.warn(
         "a rank is pinned to one core; give mpirun --bind-to none, or srun --cpus-per-task");
@@ -60,6 +72,7 @@ cli::Answer run_command(const std::vector<std::string>& arguments, cli::Session&
 }
 
 int run(const std::vector<std::string>& arguments) {
+  cpu::run_anywhere(pthread_self());
   cli::Console console(cli::asks_for_json(arguments));
   std::atomic<bool> leads = false;
   cli::Interrupts interrupts(

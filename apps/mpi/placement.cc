@@ -1,7 +1,6 @@
 #include "placement.h"
 
 #include <fmt/core.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,10 +14,9 @@ namespace apsp::mpi {
 namespace {
 
 /// A core's hardware threads count once.
-std::size_t count_cores(const cpu_set_t& cpus) {
+std::size_t count_cores(const std::vector<int>& cpus) {
   std::set<std::string> cores;
-  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
-    if (!CPU_ISSET(cpu, &cpus)) continue;
+  for (const int cpu : cpus) {
     std::string siblings = std::to_string(cpu);
     std::ifstream(
         fmt::format("/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list", cpu)) >>
@@ -31,27 +29,35 @@ std::size_t count_cores(const cpu_set_t& cpus) {
 }  // namespace
 
 Placement take_place(Team& neighbours) {
-  gpu::take_turn(neighbours.rank(), neighbours.size());
-  cpu_set_t own;
-  CPU_ZERO(&own);
-  const bool known = ::sched_getaffinity(0, sizeof own, &own) == 0;
-  int sharers = 0;
-  neighbours.visit_each<cpu_set_t>({&own, 1}, [&](int, std::span<const cpu_set_t> theirs) {
-    cpu_set_t both;
-    CPU_AND(&both, &own, theirs.data());
-    sharers += CPU_COUNT(&both) > 0 ? 1 : 0;
+  const std::vector<int> own = cpu::allowed_cpus();
+  std::size_t sharers = 0;
+  neighbours.visit_each<int>(own, [&](int, std::span<const int> theirs) {
+    sharers += std::ranges::find_first_of(own, theirs) != own.end() ? 1 : 0;
   });
+  const std::size_t ranks = neighbours.size();
   Placement place;
-  if (known) {
-    place.usual.threads = std::max(1, CPU_COUNT(&own) / sharers);
-    place.pinned = count_cores(own) == 1 &&
-                   ::sysconf(_SC_NPROCESSORS_ONLN) > CPU_COUNT(&own) * neighbours.size() / sharers;
+  if (sharers > 0) {
+    const std::size_t cores = std::min(own.size() / sharers, cgroup_cores() / ranks);
+    place.usual.threads = std::max(1, static_cast<int>(cores));
+    const auto online = static_cast<std::size_t>(::sysconf(_SC_NPROCESSORS_ONLN));
+    place.pinned = count_cores(own) == 1 && online > own.size() * ranks / sharers;
   }
+  if (threads_in_environment()) place.usual.threads = 0;  // which leaves the count to it
   if (neighbours.size() > 1) {
     const auto free = static_cast<std::int64_t>(available_memory({}));
     place.usual.memory_bytes = neighbours.least(free) / neighbours.size();
   }
   return place;
+}
+
+void take_card(Team& neighbours, bool may_use_one) {
+  if (neighbours.size() == 1) return;
+  const auto own = may_use_one ? gpu::card_ids() : std::vector<gpu::CardId>();
+  std::vector<std::vector<gpu::CardId>> shown;
+  neighbours.visit_each<gpu::CardId>(own, [&](int, std::span<const gpu::CardId> theirs) {
+    shown.emplace_back(theirs.begin(), theirs.end());
+  });
+  gpu::take_turn(shown, neighbours.rank());
 }
 
 }  // namespace apsp::mpi

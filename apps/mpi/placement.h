@@ -12,7 +12,11 @@ struct Placement {
   bool pinned = false;  ///< To one core, while others have no rank.
 };
 
-/// Also gives the rank its GPU. Collective among `neighbours`, the ranks on this machine.
+/// Collective among `neighbours`, the ranks on this machine.
 Placement take_place(Team& neighbours);
+
+/// Gives the rank its GPU, if it `may_use_one`, which takes loading the driver. Collective
+/// likewise.
+void take_card(Team& neighbours, bool may_use_one);
 
 }  // namespace apsp::mpi

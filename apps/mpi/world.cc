@@ -47,7 +47,10 @@ World::World(cli::Console& console, std::stop_source stop)
     fail({cli::kNoResource,
           "this MPI library allows no threads; use one with MPI_THREAD_SERIALIZED"});
   }
-  watcher_ = std::jthread([this](const std::stop_token& closing) { watch(closing); });
+  watcher_ = spare_thread([this](const std::stop_token& closing) { watch(closing); });
+  if (!watcher_.joinable()) {
+    fail({cli::kNoResource, "cannot create a thread; raise the limit on processes or on memory"});
+  }
 }
 
 void World::call(const std::function<int()>& call) {

@@ -15,6 +15,7 @@
 #include "engine/runtime/team.h"
 #include "engine/runtime/tuning.h"
 #include "engine/runtime/value_type.h"
+#include "kernels/cpu/affinity.h"
 #include "kernels/cpu/buffer.h"
 #include "kernels/cpu/parallel.h"
 #include "kernels/length.h"

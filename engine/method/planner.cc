@@ -30,16 +30,16 @@ Planner::Planner(const Problem& problem, const PlanRequest& asked)
 std::optional<Target> Planner::find_gpu() {
   const Stopwatch finding;
   Devices found;
-  gpu::find(found);
-  if (found.gpus.empty()) {
+  const std::optional<Gpu> card = gpu::find(found);
+  if (!card) {
     if (asked_.device == Device::kCuda)
       throw ResourceError("\a--device cuda\a needs a GPU, but " + found.why_no_gpu);
     log([&] { return "cuda: " + found.why_no_gpu; });
     return std::nullopt;
   }
   start_seconds_ += finding.seconds();
-  card_bytes_ = found.gpus.front().memory_bytes;
-  return Target{Device::kCuda, rates_of(problem_.length, &found.gpus.front(), threads_)};
+  card_bytes_ = card->memory_bytes;
+  return Target{Device::kCuda, rates_of(problem_.length, &*card, threads_)};
 }
 
 /// The GPU memory that a candidate may count on. It is known only once CUDA has started, which a

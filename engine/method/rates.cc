@@ -1,5 +1,6 @@
 #include "engine/method/rates.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "engine/method/tuning.h"
@@ -20,27 +21,32 @@ constexpr double relaxation_rate() {
   }
 }
 
-/// How much slower another generation's multiprocessor is, judged by its instruction set.
+/// How much slower another card's multiprocessor is, judged by its instruction set.
 template <class T>
 double slowness(int compute_capability) {
+  // Cards for data centres do 32 or 64 operations on doubles a cycle, and all others two.
   const bool has_fast_doubles =
       compute_capability == 80 || compute_capability == 90 || compute_capability == 100;
   if (std::is_same_v<T, double> && !has_fast_doubles) return 16;
-  if (compute_capability == 90) return 1;
-  return sizeof(T) == 2 ? 6 : 1.5;  // 16-bit pairs are emulated without DPX
+  const int generation = compute_capability / 10;
+  if (generation == 9 || generation == 10) return 1;  // DPX adds and takes the minimum at once
+  // The others take two instructions for that, but before sm_120 about nine for a pair of 16 bits.
+  return sizeof(T) == 2 && generation < 12 ? 6 : 1.5;
 }
 
 template <class T>
 Rates card_rates(const Gpu& card) {
   // Memory bandwidth goes roughly with the number of multiprocessors.
   const double length_bytes_each = static_cast<double>(sizeof(T)) / card.multiprocessors;
+  const double relaxation =
+      slowness<T>(card.compute_capability) / (relaxation_rate<T>() * card.multiprocessors);
+  // A sweep waits for memory, unless its arithmetic is slower still.
   return {.start = gpu::started() ? gpu::kSetupSeconds : gpu::kStartSeconds,
-          .relaxation =
-              slowness<T>(card.compute_capability) / (relaxation_rate<T>() * card.multiprocessors),
+          .relaxation = relaxation,
           .pivot = gpu::kPivotSeconds,
           .entry = gpu::kUploadByteSeconds * sizeof(T),
-          .pair = gpu::kPairByteSeconds * length_bytes_each,
-          .shortcut = gpu::kShortcutByteSeconds * length_bytes_each,
+          .pair = std::max(gpu::kPairByteSeconds * length_bytes_each, relaxation),
+          .shortcut = std::max(gpu::kShortcutByteSeconds * length_bytes_each, relaxation),
           .panel = gpu::kPanelSeconds,
           .panel_lanes = gpu::kSparsePanelLanes,
           .cell_lines = gpu::kCellLines};

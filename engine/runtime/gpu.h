@@ -2,27 +2,37 @@
 #pragma once
 
 #include <apsp/devices.h>
-
-#include <memory>
-
 #include <apsp/options.h>
+
+#include <array>
+#include <memory>
+#include <optional>
 
 namespace apsp::gpu {
 
-/// Without CUDA only find(), started() and take_turn() are defined.
+/// Without CUDA start() and room() are not defined.
 #ifdef APSP_HAS_CUDA
 inline constexpr bool kBuilt = true;
 #else
 inline constexpr bool kBuilt = false;
 #endif
 
-/// Says, before any other call, that this is process `index` of `count` on its machine. They take
-/// the cards in turn, and share the memory of a card that several take.
-void take_turn(int index, int count);
+/// A card's UUID.
+using CardId = std::array<char, 16>;
 
-/// Fills in `gpus` and `why_no_gpu`. It loads the driver, which takes a while, but creates no
-/// context.
-void find(Devices& devices);
+/// The cards that this process is shown. It loads the driver.
+std::vector<CardId> card_ids();
+
+/// Says, before find(), which cards each process of this machine is shown, and that this one is
+/// number `own`. They take the cards in turn, and share the memory of a card that several take.
+void take_turn(const std::vector<std::vector<CardId>>& shown, std::size_t own);
+
+/// Fills in `gpus` and `why_no_gpu`, and returns the calling thread's card if that is usable. It
+/// loads the driver, which takes a while, but seldom creates a context.
+std::optional<Gpu> find(Devices& devices);
+
+/// Why a card that find() or start() came upon cannot run this build; else empty.
+std::string known_refusal();
 
 /// Creates the context on the current GPU, if there is none yet, and returns room().
 std::size_t start(const Control& control);
@@ -31,7 +41,7 @@ std::size_t start(const Control& control);
 /// under control.device_memory_bytes.
 std::size_t room(const Control& control);
 
-/// Whether this process has a context.
+/// Whether start() has succeeded on the current GPU.
 bool started();
 
 /// The least memory that a method needs, on the GPU and on the host.

@@ -1,7 +1,6 @@
 #include "kernels/cpu/affinity.h"
 
 #include <dlfcn.h>
-#include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -47,9 +46,9 @@ std::vector<int> allowed_cpus() {
   return cpus;
 }
 
-void run_anywhere(std::thread& thread) {
+void run_anywhere(pthread_t thread) {
   const CpuMask mask = allowed_mask();
-  pthread_setaffinity_np(thread.native_handle(), sizeof mask, mask.data());
+  pthread_setaffinity_np(thread, sizeof mask, mask.data());
 }
 
 bool is_in_openmp_region() {

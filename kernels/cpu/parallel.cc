@@ -164,7 +164,7 @@ class Pool {
       for (; hired < wanted; ++hired) {
         Bell& bell = helpers_.emplace_back();
         std::thread helper([this, &bell, hired] { serve(static_cast<int>(hired) + 1, bell); });
-        run_anywhere(helper);
+        run_anywhere(helper.native_handle());
         helper.detach();
       }
     } catch (const std::exception&) {

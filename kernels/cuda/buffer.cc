@@ -3,38 +3,26 @@
 #include <apsp/error.h>
 #include <fmt/core.h>
 
-#include <map>
-#include <mutex>
-
 #include "kernels/cuda/check.h"
-#include "kernels/cuda/device.h"
-#include "kernels/cuda/sharing.h"
+#include "kernels/cuda/context.h"
 
 namespace apsp::cuda {
-namespace {
 
-std::mutex held_mutex;
-
-/// Never destroyed, since buffers may outlive this file's statics.
-std::map<void*, std::size_t>& held_buffers() {
-  static auto* buffers = new std::map<void*, std::size_t>();
-  return *buffers;
-}
-
-}  // namespace
-
+/// Any thread may call it, whatever its current card.
 void Free::operator()(void* memory) const {
-  {
-    const std::lock_guard lock(held_mutex);
-    held_buffers().erase(memory);
+  for (Context& context : machine().contexts) {
+    const std::lock_guard lock(context.mutex);
+    context.buffer_bytes.erase(memory);
   }
   cudaFree(memory);
 }
 
 std::size_t held_bytes() {
-  const std::lock_guard lock(held_mutex);
+  Context* context = known_context();
+  if (context == nullptr) return 0;
+  const std::lock_guard lock(context->mutex);
   std::size_t total = 0;
-  for (const auto& [memory, bytes] : held_buffers()) total += bytes;
+  for (const auto& [memory, bytes] : context->buffer_bytes) total += bytes;
   return total;
 }
 
@@ -47,8 +35,9 @@ void* allocate_bytes(std::size_t bytes) {
                                     ceil_div(bytes, 1 << 20), free_bytes() >> 20));
   }
   check(status);
-  const std::lock_guard lock(held_mutex);
-  held_buffers()[memory] = bytes;
+  Context& context = current_context();
+  const std::lock_guard lock(context.mutex);
+  context.buffer_bytes[memory] = bytes;
   return memory;
 }
 

@@ -4,102 +4,94 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 
 #include "kernels/cuda/check.h"
-#include "kernels/cuda/sharing.h"
+#include "kernels/cuda/context.h"
+#include "kernels/cuda/machine_code.h"
 
 namespace apsp::cuda {
 namespace {
 
 constexpr int kOldestCapability = 75;
 
-std::atomic<bool> has_started = false;
-
-int turn = 0;
-int turns = 1;
-
-std::string explain(cudaError_t status) {
-  if (status == cudaErrorNoDevice) return "the NVIDIA driver shows no GPU";
-  if (status != cudaErrorInsufficientDriver) {
-    return fmt::format("CUDA cannot start: {}", cudaGetErrorString(status));
-  }
-  int version = 0;
-  check(cudaDriverGetVersion(&version));
-  if (version == 0) return "no NVIDIA driver is installed";
-  return fmt::format("the NVIDIA driver supports CUDA {}.{}, and this build needs CUDA {}",
-                     version / 1000, version % 1000 / 10, CUDART_VERSION / 1000);
+/// Machine code runs on the later cards of its generation.
+bool has_code_of_generation(const Card& card) {
+  return std::ranges::any_of(built_capabilities(), [&](int built) {
+    return built / 10 == card.compute_capability / 10 && built <= card.compute_capability;
+  });
 }
 
-Probe ask_driver() {
-  Probe found;
-  int count = 0;
-  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
-    found.why_unusable = explain(status);
-    return found;
-  }
-  for (int index = 0; index < count; ++index) {
-    cudaDeviceProp properties;
-    check(cudaGetDeviceProperties(&properties, index));
-    found.cards.push_back({properties.name, properties.major * 10 + properties.minor,
-                           properties.multiProcessorCount, properties.totalGlobalMem});
-  }
-  if (turn % count != 0) use_card(turn % count);
-  if (const Card& card = found.cards.at(current_index());
-      card.compute_capability < kOldestCapability) {
-    found.why_unusable =
+/// Creates the current card's context, and says why no kernel loads there, if none does.
+std::string try_code(const Card& card) {
+  use_card(current_index());
+  const cudaError_t status = load_a_kernel();
+  if (status == cudaSuccess) return {};
+  if (status == cudaErrorMemoryAllocation) check(status);  // which may pass
+  cudaGetLastError();
+  return fmt::format(
+      "this build has no code that the {} can run ({}); build again with "
+      "-DCMAKE_CUDA_ARCHITECTURES={}",
+      card.name, cudaGetErrorString(status), card.compute_capability);
+}
+
+/// Of the current card. Only a trial is sure, so without `must_try` it is made only in doubt.
+std::string find_refusal(Context& context, bool must_try) {
+  const Card& card = context.card;
+  const std::lock_guard lock(context.mutex);
+  if (!context.refusal && card.compute_capability < kOldestCapability) {
+    context.refusal =
         fmt::format("the {} has compute capability {:.1f}, and apsp needs {:.1f} or later",
                     card.name, card.compute_capability / 10.0, kOldestCapability / 10.0);
   }
-  return found;
+  if (!context.refusal && (must_try || !has_code_of_generation(card))) {
+    context.refusal = try_code(card);
+  }
+  return context.refusal.value_or("");
 }
 
 }  // namespace
 
-void take_turn(int index, int count) {
-  turn = index;
-  turns = count;
-}
-
-int current_index() {
-  int index = 0;
-  check(cudaGetDevice(&index));
-  return index;
-}
-
-void use_card(int index) { check(cudaSetDevice(index)); }
-
-const Probe& probe() {
-  static const Probe found = ask_driver();
+Probe probe() {
+  Machine& all = machine();
+  Probe found{.why_unusable = all.why_no_cards};
+  for (const Context& context : all.contexts) found.cards.push_back(context.card);
+  if (found.cards.empty()) return found;
+  try {
+    if (all.turn != 0) use_card(all.turn);
+    found.why_unusable = find_refusal(current_context(), false);
+  } catch (const ResourceError& error) {  // the card is taken, or this is a forked child
+    found.why_unusable = error.what();
+  }
   return found;
 }
 
-const Card& current_card() { return probe().cards.at(current_index()); }
+const Card& current_card() { return current_context().card; }
 
 void start() {
-  if (const std::string& why = probe().why_unusable; !why.empty()) {
-    throw ResourceError("no GPU is usable: " + why);
-  }
+  std::string why = probe().why_unusable;
+  if (why.empty()) why = find_refusal(current_context(), true);
+  if (!why.empty()) throw ResourceError("no GPU is usable: " + why);
   use_card(current_index());
-  has_started = true;
+  current_context().started = true;
 }
 
-bool started() { return has_started; }
+bool started() {
+  const Context* context = known_context();
+  return context != nullptr && context->started;
+}
+
+std::string known_refusal() {
+  Context* context = known_context();
+  if (context == nullptr) return {};
+  const std::lock_guard lock(context->mutex);
+  return context->refusal.value_or("");
+}
 
 std::size_t free_bytes() {
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total));
   return free;
-}
-
-std::size_t fair_share_bytes() {
-  const auto cards = static_cast<int>(probe().cards.size());
-  const int sharers = (turns - turn % cards + cards - 1) / cards;
-  // Each has a context of its own, which takes about this much.
-  constexpr std::size_t kContextBytes = std::size_t{600} << 20;
-  const std::size_t share = current_card().memory_bytes / sharers;
-  return sharers == 1 ? share : share - std::min(share, kContextBytes);
 }
 
 }  // namespace apsp::cuda

@@ -15,21 +15,26 @@ struct Card {
 };
 
 struct Probe {
-  std::vector<Card> cards;
+  std::vector<Card> cards = {};
   std::string why_unusable;  ///< Empty if the current card can run the kernels.
 };
 
-/// Asks the driver, once, and creates no context. A missing driver is an answer, not an error.
-const Probe& probe();
+/// A missing driver is an answer, not an error. It creates a context only for a card of a
+/// generation that the kernels were not compiled for, to see whether the driver can translate them.
+Probe probe();
 
 /// The card that the calling thread uses: the first, unless the program has chosen another.
 const Card& current_card();
 
-/// Creates the current card's context if it has none. Throws ResourceError if no GPU is usable.
+/// Creates the current card's context if it has none. Throws ResourceError if it is unusable.
 void start();
 
-/// Whether start() has succeeded in this process.
+/// Whether start() has succeeded on the current card. It loads no driver.
 bool started();
+
+/// Why the current card cannot run the kernels, if probe() or start() has found that. Nor does this
+/// load the driver.
+std::string known_refusal();
 
 /// The memory that is free on the current card.
 std::size_t free_bytes();

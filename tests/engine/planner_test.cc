@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "engine/method/rates.h"
 #include "engine/solver/solver_state.h"
 #include "support/families.h"
 
@@ -35,6 +36,24 @@ TEST(Planner, ChoosesByTheGraphAndTheQuestion) {
   EXPECT_EQ(choice(grid(), {.from = std::vector<Vertex>{7, 70}}), Method::kSearch);
   EXPECT_EQ(choice(grid(), {.to = std::vector<Vertex>{7, 70}}), Method::kSearch);
   EXPECT_EQ(choice(grid(), {.cutoff = std::int64_t{1000}}), Method::kSearch);
+}
+
+TEST(Planner, RatesACardByItsInstructions) {
+  const auto slowness = [](Length length, int capability, double Rates::* rate) {
+    const Gpu hopper{"", 90, 100};
+    const Gpu other{"", capability, 100};
+    return rates_of(length, &other, 1).*rate / rates_of(length, &hopper, 1).*rate;
+  };
+  for (const Length length : {Length(std::int16_t{}), Length(std::int32_t{}), Length(0.0)}) {
+    EXPECT_EQ(slowness(length, 100, &Rates::relaxation), 1);
+  }
+  EXPECT_LE(slowness(std::int16_t{}, 120, &Rates::relaxation), 2);
+  EXPECT_GE(slowness(std::int16_t{}, 89, &Rates::relaxation), 4);
+  for (const int capability : {75, 86, 89, 103, 120}) {
+    EXPECT_GE(slowness(0.0, capability, &Rates::relaxation), 10) << capability;
+    EXPECT_GE(slowness(0.0, capability, &Rates::shortcut), 2) << capability;
+    EXPECT_EQ(slowness(0.0F, capability, &Rates::shortcut), 1) << capability;
+  }
 }
 
 TEST(Planner, GivesUpAContractionThatFillsIn) {

@@ -4,17 +4,29 @@
 #include "kernels/cuda/sharing.h"
 
 namespace apsp::gpu {
-void take_turn(int index, int count) { cuda::take_turn(index, count); }
+namespace {
 
-void find(Devices& devices) {
-  const cuda::Probe& probe = cuda::probe();
-  devices.why_no_gpu = probe.why_unusable;
-  if (!probe.why_unusable.empty()) return;
-  for (const cuda::Card& card : probe.cards) {
-    devices.gpus.push_back(
-        {card.name, card.compute_capability, card.multiprocessors, card.memory_bytes});
-  }
+Gpu gpu_of(const cuda::Card& card) {
+  return {card.name, card.compute_capability, card.multiprocessors, card.memory_bytes};
 }
+
+}  // namespace
+
+std::vector<CardId> card_ids() { return cuda::card_ids(); }
+
+void take_turn(const std::vector<std::vector<CardId>>& shown, std::size_t own) {
+  cuda::take_turn(shown, own);
+}
+
+std::optional<Gpu> find(Devices& devices) {
+  const cuda::Probe probe = cuda::probe();
+  devices.why_no_gpu = probe.why_unusable;
+  if (!probe.why_unusable.empty()) return std::nullopt;
+  for (const cuda::Card& card : probe.cards) devices.gpus.push_back(gpu_of(card));
+  return gpu_of(cuda::current_card());
+}
+
+std::string known_refusal() { return cuda::known_refusal(); }
 
 std::size_t start(const Control& control) {
   cuda::start();

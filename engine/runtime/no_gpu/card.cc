@@ -3,11 +3,16 @@
 
 namespace apsp::gpu {
 
-void take_turn(int /*index*/, int /*count*/) {}
+std::vector<CardId> card_ids() { return {}; }
 
-void find(Devices& devices) {
+void take_turn(const std::vector<std::vector<CardId>>& /*shown*/, std::size_t /*own*/) {}
+
+std::optional<Gpu> find(Devices& devices) {
   devices.why_no_gpu = "this build has no CUDA; install the CUDA Toolkit and build again";
+  return std::nullopt;
 }
+
+std::string known_refusal() { return {}; }
 
 bool started() { return false; }
 
