@@ -100,7 +100,16 @@ void Session::protect(const std::string& path) const {
 
 void Session::commit() {
   check_stop(control_);
-  for (io::OutputFile& file : outputs_) file.commit();
+  // A file that cannot have its name is no reason to lose the others.
+  std::string failures;
+  for (io::OutputFile& file : outputs_) {
+    try {
+      file.commit();
+    } catch (const Error& error) {
+      failures += fmt::format("{}{}", failures.empty() ? "" : "; ", error.marked());
+    }
+  }
+  if (!failures.empty()) throw ResourceError(failures);
 }
 
 }  // namespace apsp::cli

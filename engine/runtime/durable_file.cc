@@ -3,8 +3,9 @@
 #include <apsp/error.h>
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <linux/magic.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
+#include <sys/statfs.h>
 #include <sys/uio.h>
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 #include <cerrno>
 #include <random>
 
+#include "engine/runtime/allowance.h"
 #include "engine/runtime/memory.h"
 
 namespace apsp {
@@ -21,10 +23,15 @@ namespace fs = std::filesystem;
 
 constexpr mode_t kNewFileMode = 0666;  // less the umask
 
-fs::path hidden_name(const fs::path& folder) {
+std::string unique_stem() {
   std::random_device random;
-  return folder / fmt::format(".apsp-{:08x}{:08x}.partial", random(), random());
+  return fmt::format("apsp-{:08x}{:08x}", random(), random());
 }
+
+fs::path hidden_name(const fs::path& folder) { return folder / ("." + unique_stem() + ".partial"); }
+
+/// The only way to a file that has no name.
+fs::path path_of_descriptor(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
 
 }  // namespace
 
@@ -79,7 +86,7 @@ void DurableFile::aim_at(fs::path target) {
 /// Returns whether the file can still be given a name.
 bool DurableFile::open_unnamed(unsigned mode) {
   file_ = Descriptor(::open(folder_.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode));
-  if (file_) return true;
+  if (file_) return ::access(path_of_descriptor(file_.get()).c_str(), F_OK) == 0;
   open_hidden(mode);
   ::unlink(std::exchange(hidden_, {}).c_str());
   return false;
@@ -175,7 +182,7 @@ void DurableFile::sync() {
 }
 
 const fs::path& DurableFile::name_unfinished() {
-  const std::string self = fmt::format("/proc/self/fd/{}", descriptor());
+  const fs::path self = path_of_descriptor(descriptor());
   if (hidden_.empty()) {
     const fs::path name = hidden_name(folder_);
     if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) {
@@ -210,11 +217,33 @@ void DurableFile::commit() {
   // File systems without modes refuse, which does no harm.
   if (struct stat old{}; ::stat(target_.c_str(), &old) == 0) ::fchmod(file, old.st_mode & 0777);
   sync();
-  // A link cannot replace a file, so it takes a rename as well.
-  keep_as(target_);
+  try {
+    keep_as(target_);  // a link cannot replace a file, so it takes a rename as well
+  } catch (const Error& error) {
+    const fs::path kept = rescue();
+    if (kept.empty()) throw;
+    throw ResourceError(
+        fmt::format("{}. The finished file is kept as {}", error.marked(), kept.string()));
+  }
   // The name is durable once its folder is, but a folder need not be readable to be writable.
   const Descriptor folder(::open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (folder) ::fsync(folder.get());
+}
+
+/// Keeps the file in its folder, or else a copy in the temporary one. Returns where, if anywhere.
+fs::path DurableFile::rescue() {
+  const std::string name = unique_stem() + ".finished";
+  std::error_code error;
+  if (fs::exists(hidden_, error)) {
+    kept_ = true;
+    fs::rename(hidden_, folder_ / name, error);
+    return error ? hidden_ : folder_ / name;
+  }
+  fs::path copy = scratch_folder({}) / name;
+  ::fchmod(file_.get(), S_IRUSR | S_IWUSR);  // which the copy takes on, in a folder that all share
+  if (fs::copy_file(path_of_descriptor(file_.get()), copy, error)) return copy;
+  fs::remove(copy, error);
+  return {};
 }
 
 fs::path scratch_folder(const Control& control) {
@@ -224,11 +253,15 @@ fs::path scratch_folder(const Control& control) {
   return missing ? "/tmp" : folder;
 }
 
-double free_disk_bytes(const fs::path& folder) {
-  struct statvfs disk{};
+double free_disk_bytes(const fs::path& folder, double memory_bytes) {
+  struct statfs disk{};
+  if (::statfs(folder.c_str(), &disk) != 0) return kNoPath<double>;
   // Some network and virtual file systems report no size at all.
-  if (::statvfs(folder.c_str(), &disk) != 0 || disk.f_blocks == 0) return kNoPath<double>;
-  return static_cast<double>(disk.f_bavail) * static_cast<double>(disk.f_frsize);
+  const double free = disk.f_blocks == 0
+                          ? kNoPath<double>
+                          : static_cast<double>(disk.f_bavail) * static_cast<double>(disk.f_frsize);
+  if (disk.f_type != TMPFS_MAGIC) return free;
+  return std::clamp(static_cast<double>(cgroup_headroom()) - memory_bytes, 0.0, free);
 }
 
 }  // namespace apsp

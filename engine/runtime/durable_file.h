@@ -96,7 +96,8 @@ class DurableFile {
   /// Goes on with the unfinished file `name`, as it is, and as if keep_as() had named it.
   void join(const std::filesystem::path& name);
 
-  /// Makes the file durable and gives it its name.
+  /// Makes the file durable and gives it its name. If it cannot have that name, the error says
+  /// which it was given instead.
   void commit();
 
   int descriptor();
@@ -118,6 +119,7 @@ class DurableFile {
  private:
   bool open_unnamed(unsigned mode);
   void open_hidden(unsigned mode);
+  std::filesystem::path rescue();
   void bypass_cache(bool bypass);
   void move(bool writes, std::optional<std::size_t> offset, Bytes rows);
 
@@ -142,7 +144,8 @@ inline std::filesystem::path folder_of(const std::filesystem::path& file) {
 /// control.scratch, or else the system's temporary folder.
 std::filesystem::path scratch_folder(const Control& control);
 
-/// The bytes free on the disk of `folder`; infinity if it does not say.
-double free_disk_bytes(const std::filesystem::path& folder);
+/// The bytes free on the disk of `folder`; infinity if it does not say. Files in a tmpfs count
+/// against a cgroup's limit on memory, beside the `memory_bytes` that the caller will take.
+double free_disk_bytes(const std::filesystem::path& folder, double memory_bytes = 0);
 
 }  // namespace apsp

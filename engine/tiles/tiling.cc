@@ -103,7 +103,7 @@ Tiling plan_tiling(const Problem& problem, const TileJob& job,
 std::string disk_shortage(const Tiling& tiling, const Control& control) {
   if (!tiling.job.on_disk) return {};
   const std::filesystem::path folder = scratch_folder(control);
-  const double free = free_disk_bytes(folder);
+  const double free = free_disk_bytes(folder, tiling.host_bytes);
   if (tiling.disk_bytes <= free) return {};
   return fmt::format(
       "its tiles need {} in {}, where only {} is free; name a larger disk with \a--scratch\a",

@@ -33,6 +33,27 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
+/// What would stop a rename over `file`, and the remedy; empty if nothing is known to.
+std::string_view why_irreplaceable(const fs::path& file) {
+  struct statx old{}, folder{};
+  if (::statx(AT_FDCWD, file.c_str(), 0, STATX_UID, &old) != 0 ||
+      ::statx(AT_FDCWD, folder_of(file).c_str(), 0, STATX_UID | STATX_MODE, &folder) != 0) {
+    return {};
+  }
+  if ((old.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0) {
+    return "it is a mount point, which cannot be replaced; mount its folder instead";
+  }
+  if (((old.stx_attributes | folder.stx_attributes) & STATX_ATTR_APPEND) != 0) {
+    return "it or its folder is append-only; choose another path";
+  }
+  const uid_t user = ::geteuid();
+  if ((folder.stx_mode & S_ISVTX) != 0 && user != 0 && user != old.stx_uid &&
+      user != folder.stx_uid) {
+    return "in its folder, only a file's owner may replace it; choose another path";
+  }
+  return {};
+}
+
 }  // namespace
 
 OutputFile::OutputFile(fs::path path, Role role)
@@ -58,7 +79,11 @@ OutputFile::OutputFile(fs::path path, Role role)
   } else {
     // Renaming needs no right to the old file, but a read-only file is meant to stay.
     if (exists && ::access(path_.c_str(), W_OK) != 0) fail(errno);
-    aim_at(follow_links(path_));
+    const fs::path end = follow_links(path_);
+    if (const std::string_view why = why_irreplaceable(end); !why.empty()) {
+      throw InputError(fmt::format("cannot write {}: {}", shown(), why));
+    }
+    aim_at(end);
   }
   terminal_ = target().empty() && ::isatty(descriptor()) == 1;
 }
