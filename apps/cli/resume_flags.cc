@@ -48,7 +48,7 @@ Checkpoint* ResumeFlags::open(io::OutputFile& file, Input& input, Session& sessi
   return &checkpoint;
 }
 
-void ResumeFlags::close(Overview& overview) const {
+void ResumeFlags::close(Overview& overview) {
   if (!checkpoint_) return;
   checkpoint_->remove();
   if (!resume_) return;

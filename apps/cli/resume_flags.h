@@ -17,7 +17,7 @@ class ResumeFlags {
   Checkpoint* open(io::OutputFile& file, Input& input, Session& session);
 
   /// Once the result has its name: deletes the checkpoint, and says what was taken over from it.
-  void close(Overview& overview) const;
+  void close(Overview& overview);
 
  private:
   bool resume_ = false;

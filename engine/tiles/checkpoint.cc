@@ -3,11 +3,8 @@
 // holds nothing of use.
 #include "engine/tiles/checkpoint.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 
-#include <cerrno>
 #include <fstream>
 #include <sstream>
 
@@ -51,25 +48,29 @@ Checkpoint::Checkpoint(CheckpointSettings settings, Team& team, const Control& c
   }
 }
 
-/// The lock ends with the process, however that ends.
-void Checkpoint::lock() {
-  lock_ = Descriptor(::open(folder().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (lock_ && ::flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw InputError(fmt::format("another run is using {}; wait for it, or choose another --out",
-                                 folder().string()));
-  }
-}
-
 std::string Checkpoint::read_plan() {
+  if (is_insisted()) lock_.emplace(folder());
   std::ifstream file(folder() / "plan");
   if (!file) {
-    clear();
+    clear_remains();
     return {};
   }
-  if (settings_.resume) lock();
   std::ostringstream text;
   text << file.rdbuf() << ' ';  // so that an empty file is not taken for none
   return text.str();
+}
+
+/// Of a run that was killed while its folder had no plan.
+void Checkpoint::clear_remains() {
+  std::error_code absent;
+  if (!fs::is_directory(folder(), absent)) return;
+  try {
+    std::optional<FolderLock> brief;
+    if (!lock_) brief.emplace(folder());
+    if (!fs::exists(folder() / "plan", absent)) clear();
+  } catch (const Error& error) {
+    if (control_.log) control_.log(fmt::format("left as it is: {}", error.what()));
+  }
 }
 
 void Checkpoint::adopt(const std::string& text) {
@@ -136,16 +137,12 @@ bool Checkpoint::is_due(const Stopwatch& since_saving, std::size_t bytes) const 
 bool Checkpoint::try_to_keep(const std::function<void()>& add) {
   try {
     if (!begun_) {
-      std::error_code error;
-      fs::create_directory(folder(), error);
-      if (error) {
-        throw ResourceError(fmt::format("cannot make {}: {}", folder().string(), error.message()));
-      }
+      make_folder(folder());
       if (team_.leads()) {
-        lock();
+        if (!lock_) lock_.emplace(folder());
         // Its snapshots would pass for this run's.
-        if (fs::exists(folder() / "plan", error)) {
-          lock_ = {};
+        if (std::error_code absent; fs::exists(folder() / "plan", absent)) {
+          lock_.reset();
           throw unfinished_run(folder());
         }
         write_plan();
@@ -184,12 +181,9 @@ void Checkpoint::clear() const {
   }
 }
 
-void Checkpoint::remove() const {
-  std::error_code not_empty;
-  // A plan that this run did not write or adopt is another's.
-  if (!team_.leads() || (!begun_ && fs::exists(folder() / "plan", not_empty))) return;
-  clear();
-  fs::remove(folder(), not_empty);
+void Checkpoint::remove() {
+  if (lock_) clear();
+  lock_.reset();
 }
 
 }  // namespace apsp

@@ -8,6 +8,7 @@
 #include "engine/runtime/durable_file.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/team.h"
+#include "engine/tiles/folder_lock.h"
 
 namespace apsp {
 
@@ -80,11 +81,11 @@ class Checkpoint {
   void note_resumed_rows(std::size_t rows) { taken_.rows = rows; }
 
   /// Deletes the checkpoint, once the result is safe.
-  void remove() const;
+  void remove();
 
  private:
-  void lock();
   std::string read_plan();
+  void clear_remains();
   void adopt(const std::string& text);
   void write_plan();
   void clear() const;
@@ -92,7 +93,7 @@ class Checkpoint {
   CheckpointSettings settings_;
   Team& team_;
   const Control& control_;
-  Descriptor lock_;
+  std::optional<FolderLock> lock_;  ///< The first rank holds it before it changes the folder.
   std::map<std::string, double> plan_;
   double matrix_ = 0;
   bool resumed_ = false;

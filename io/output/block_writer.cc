@@ -18,6 +18,7 @@ constexpr std::size_t kPieceBytes = 16 << 20;
 
 BlockWriter::BlockWriter(OutputFile& file, const Control& control, std::size_t block_bytes)
     : file_(file),
+      write_([&file](std::string_view bytes) { file.write(bytes); }),
       control_(control),
       // The extra page holds what the block before left over.
       capacity_(round_up(std::max(block_bytes, kLeastBlockBytes), kPage) + kPage) {
@@ -82,7 +83,7 @@ void BlockWriter::write(std::string_view bytes) {
     const std::size_t pages = std::min(bytes.size(), kPieceBytes) / kPage * kPage;
     const std::string_view piece =
         bytes.substr(0, into_page > 0 || pages == 0 ? kPage - into_page : pages);
-    file_.write(piece);
+    write_(piece);
     bytes.remove_prefix(piece.size());
   }
 }

@@ -3,6 +3,7 @@
 
 #include <apsp/options.h>
 
+#include <functional>
 #include <future>
 
 #include "engine/api/runtime.h"
@@ -16,6 +17,9 @@ class BlockWriter {
  public:
   /// Takes two buffers for claims of up to `block_bytes`. `file` and `control` must outlive it.
   BlockWriter(OutputFile& file, const Control& control, std::size_t block_bytes = 0);
+
+  /// Before any bytes: hands them to `write` from now on, and not to the file's own write().
+  void divert(std::function<void(std::string_view)> write) { write_ = std::move(write); }
 
   /// Room for the file's next `bytes`, to fill before the next call. It is aligned as its offset
   /// in the file is, up to a page.
@@ -38,6 +42,7 @@ class BlockWriter {
   void write(std::string_view bytes);
 
   OutputFile& file_;
+  std::function<void(std::string_view)> write_;
   const Control& control_;
   std::size_t capacity_;
   cpu::Buffer<char> memory_;

@@ -10,6 +10,7 @@
 #include "io/npy.h"
 #include "io/output/block_writer.h"
 #include "io/result/description.h"
+#include "io/result/page_share.h"
 #include "io/result/resume.h"
 
 namespace apsp {
@@ -37,7 +38,10 @@ class ResultWriter {
   void write() {
     const std::vector<Vertex> rows = open();
     const std::size_t block_rows = rows_.block_rows();
+    std::optional<PageShare> share;
+    if (in_parts_ && team_.size() > 1) share.emplace(file_, team_, own_extents(), control_);
     BlockWriter out(file_, control_, block_rows * layout_.row_bytes);
+    if (share) out.divert([&share](std::string_view bytes) { share->write(bytes); });
     const bool frames = team_.leads() || !in_parts_;
     if (frames) {
       out.append(
@@ -46,13 +50,26 @@ class ResultWriter {
     write_rows(rows, block_rows, out);
     if (frames) write_trailer(out);
     out.finish();
-    if (in_parts_ && !team_.leads()) file_.sync();
+    if (share) share->finish();
     team_.least(0);  // so that the first rank commits only a whole file
   }
 
  private:
   std::uint64_t file_bytes() const {
     return layout_.description + description_.size() + sizeof footer_;
+  }
+
+  /// Where this rank's rows and their checksums lie.
+  std::vector<PageShare::Extent> own_extents() const {
+    const std::vector<Vertex> rows = own_.rows();
+    std::vector<PageShare::Extent> extents;
+    const auto add = [&](std::uint64_t begin, std::uint64_t end) {
+      if (extents.empty() || extents.back().end != begin) extents.push_back({begin, begin});
+      extents.back().end = end;
+    };
+    for (const Vertex row : rows) add(layout_.row(row), layout_.row(row + 1));
+    for (const Vertex row : rows) add(layout_.checksum(row), layout_.checksum(row + 1));
+    return extents;
   }
 
   /// Gives every rank the file, and returns the rows that this one has to write.

@@ -5,3 +5,7 @@ foreach(module ${modules})
   add_test(NAME ${name} COMMAND ${APSP_TEST_PYTHON} -m pytest -q -rs -p no:cacheprovider ${module})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "APSP=$<TARGET_FILE:apsp>")
 endforeach()
+
+add_library(nfs_mock MODULE nfs_mock.cc)
+target_compile_options(nfs_mock PRIVATE -fno-sanitize=all)
+target_link_options(nfs_mock PRIVATE -fno-sanitize=all)

@@ -49,6 +49,15 @@ def limited(apsp):
 
 
 @pytest.fixture
+def on_nfs(apsp):
+    """The words before a command that put it on a host of its own, behind nfs_mock.cc."""
+    mock = Path(apsp.program).parent / "tests/cli/libnfs_mock.so"
+    if not mock.exists():
+        pytest.skip("the mock of NFS was not built")
+    return ["env", f"LD_PRELOAD={mock}", "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0"]
+
+
+@pytest.fixture
 def datasets():
     return ROOT / "datasets"
 

@@ -189,6 +189,61 @@ def test_a_full_disk_is_found_before_the_solve(apsp: Any, mpi: Ranks) -> None:
     assert os.listdir() == ["g.gr"], "a round was saved"
 
 
+@pytest.mark.parametrize(
+    "flags",
+    ["--method search", "--method dense --to 5", "--method dense --from @rows --resume"],
+)
+def test_each_page_has_one_writer(apsp: Any, mpi: Ranks, on_nfs: list[str], flags: str) -> None:
+    apsp("generate", "grid", "21x23" if "dense" in flags else "53x59", "--out", "g.gr")
+    rows = np.random.default_rng(1).permutation(21 * 23) + 1
+    np.savetxt("rows", rows, "%d")
+    words = ["g.gr", "--device", "cpu", *flags.split(), "--json", "--out"]
+    part = mpi.part(3, *words, "many.bin")
+    mpi.run([*LAUNCH, "--bind-to", "none", *part[:2], *on_nfs, "NFS_WRITES=writes", *part[2:]])
+    apsp(*words, "one.bin")
+    assert Path("many.bin").read_bytes() == Path("one.bin").read_bytes()
+
+    result, page = os.stat("many.bin"), os.sysconf("SC_PAGESIZE")
+    writer_of: dict[int, int] = {}
+    for line in Path("writes").read_text().splitlines():
+        process, inode, offset, length = map(int, line.split())
+        if inode == result.st_ino and offset >= 0:
+            for number in range(offset // page, (offset + length - 1) // page + 1):
+                assert writer_of.setdefault(number, process) == process, f"page {number}"
+    assert len(writer_of) == -(-result.st_size // page)
+    assert "dense" in flags or len(set(writer_of.values())) == 3
+
+
+def test_ranks_resume_among_the_rows(apsp: Any, mpi: Ranks) -> None:
+    apsp("generate", "grid", "50x51", "--out", "g.gr")
+    flags = ["g.gr", "--method", "sparse", "--device", "cpu", "--resume", "--out"]
+    apsp(*flags, "one.bin")
+    # The last rank can write its rows, but not their checksums.
+    limit = f"--fsize={4096 + 4 * (50 * 51) ** 2}"
+    last = ["-n", "1", "prlimit", limit, *mpi.part(1, *flags, "d.bin", "--json")[2:]]
+    mpi.run([*mpi.command(1, *flags, "d.bin", "--json"), ":", *last], 4)
+    assert mpi(3, *flags, "d.bin")["resumed"]["rows"] < 50 * 51
+    assert Path("d.bin").read_bytes() == Path("one.bin").read_bytes()
+
+
+def test_threads_follow_the_environment(mpi: Ranks, chain: Path) -> None:
+    def threads(ranks: int, *flags: object, **variables: str) -> int:
+        log = subprocess.check_output(
+            mpi.command(ranks, chain, "-v", *flags),
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=120,
+            env={k: v for k, v in os.environ.items() if not k.startswith("OMP_")} | variables,
+        )
+        return int(re.findall(r"threads of the first rank: (\d+)", log)[0])
+
+    usual = threads(1)
+    assert threads(1, OMP_PROC_BIND="true", OMP_PLACES="threads") == usual
+    assert threads(2) == max(1, usual // 2)
+    assert threads(2, OMP_NUM_THREADS="5") == 5
+    assert threads(2, "--threads", 3, OMP_NUM_THREADS="5") == 3
+
+
 def test_a_pinned_rank_is_warned_of(mpi: Ranks, chain: Path) -> None:
     if len(os.sched_getaffinity(0)) < 2:
         pytest.skip("one core")

@@ -1,6 +1,7 @@
 """Output paths, full disks, signals and terminals."""
 
 import contextlib
+import fcntl
 import json
 import os
 import pty
@@ -156,3 +157,57 @@ def test_no_binary_on_a_terminal(apsp, chain):
     assert "garble" in apsp(chain, "--out", "-", stdout=terminal, status=2).stderr
     os.close(terminal)
     os.close(screen)
+
+
+def finish_after(apsp, chain, change, *flags, **options):
+    """The error of a run in whose course `change` is made, once the outputs are open."""
+    os.mkfifo("late.csv")
+    with running(apsp.command("late.csv", *flags, "--json"), **options) as process:
+        with open("late.csv", "w") as pipe:
+            change()
+            pipe.write(chain.read_text())
+        output, _ = process.communicate(timeout=60)
+    assert process.returncode == 4
+    return json.loads(output)["error"]
+
+
+def test_a_finished_file_that_cannot_have_its_name_is_kept(apsp, chain):
+    flags = ["--out", "d.bin", "--labels", "labels"]
+    message = finish_after(apsp, chain, lambda: os.mkdir("d.bin"), *flags)
+    assert apsp.json(message.rpartition(" kept as ")[2])["diameter"] == 3
+    assert Path("labels").read_text() == "a\nb\nc\n"
+
+
+def test_a_finished_file_outlives_its_folder(apsp, chain):
+    os.mkdir("gone")
+    os.mkdir("temporary")
+    environment = os.environ | {"TMPDIR": "temporary"}
+    flags = ["--out", "gone/d.bin"]
+    message = finish_after(apsp, chain, lambda: os.rmdir("gone"), *flags, env=environment)
+    (kept,) = Path("temporary").iterdir()
+    assert message.endswith(f"kept as {kept}") and apsp.json(kept)["diameter"] == 3
+
+
+def test_runs_on_two_hosts_do_not_share_a_checkpoint(apsp, slow_graph, on_nfs):
+    command = [*on_nfs, *apsp.command(slow_graph, *SLOW_FLAGS, "--resume", "--out", "d.bin")]
+    for _ in ("with no checkpoint yet", "with the last one's"):
+        with running(command) as one, running(command) as other:
+            while one.poll() is None and other.poll() is None:
+                time.sleep(0.01)
+            loser, winner = (one, other) if other.poll() is None else (other, one)
+            assert loser.returncode == 2 and b"another run is using" in loser.stderr.read()
+            while not Path("d.bin.resume/plan").exists():
+                assert winner.poll() is None
+                time.sleep(0.01)
+
+
+def test_a_run_leaves_the_folder_of_one_that_has_just_begun(apsp, chain):
+    os.mkdir("d.bin.resume")
+    Path("d.bin.resume/plan.partial").touch()
+    with open("d.bin.resume/lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        apsp(chain, "--out", "d.bin")
+        assert "another run" in apsp.error(chain, "--out", "d.bin", "--resume")
+        assert sorted(os.listdir("d.bin.resume")) == ["lock", "plan.partial"]
+    apsp(chain, "--out", "d.bin")
+    assert not Path("d.bin.resume").exists()
