@@ -190,6 +190,14 @@ def test_searches_on_several_threads_add_up_in_order():
         assert ours == theirs
 
 
+def test_both_of_pythons_ways_to_add_floats():
+    star = nx.star_graph(10)
+    nx.set_edge_attributes(star, 0.1, "weight")
+    net = network.usual(star, "weight")
+    sums = [net.adjacency.row_sums(net.rule, net.places([0]), way)[1] for way in (False, True)]
+    assert sums == [[0.9999999999999999], [1.0]]  # sum([0.1] * 10) in 3.11, and from 3.12
+
+
 @pytest.mark.parametrize(
     ("weight", "reason"),
     [(Fraction(1, 3), "int and float"), (2**60, "too large"), (-1, "negative"), (np.nan, "nan")],

@@ -80,4 +80,26 @@ std::vector<double> inverse_sums(const Adjacency& graph, Rule rule, SumBy by,
   return add_in_order(searches, sources, by == SumBy::kAll ? 1 : graph.vertices(), control, list);
 }
 
+RowSums row_sums(const Adjacency& graph, Rule rule, std::span<const Vertex> sources,
+                 bool compensated, const Control& control) {
+  Searches searches(graph, rule, Detail::kLength, kFar, sources.size(), control);
+  const std::size_t count = sources.size();
+  RowSums rows{std::vector<std::size_t>(count), std::vector<double>(count),
+               std::vector<double>(count)};
+  searches.run(sources, control, [&](std::size_t i, const Search& search, int) {
+    double sum = 0;
+    double lost = 0;
+    for (const Vertex v : search.order()) {
+      const double length = search.length(v);
+      const double next = sum + length;
+      lost += (std::max(sum, length) - next) + std::min(sum, length);
+      sum = next;
+    }
+    rows.reached[i] = search.order().size() - 1;
+    rows.sums[i] = compensated ? sum + lost : sum;
+    rows.farthest[i] = search.length(search.order().back());
+  });
+  return rows;
+}
+
 }  // namespace apsp::replay

@@ -29,4 +29,16 @@ std::vector<double> inverse_sums(const Adjacency& graph, Rule rule, SumBy by,
                                  std::span<const Vertex> sources,
                                  std::span<const std::uint8_t> is_target, const Control& control);
 
+/// For each source: how many others it reaches, the sum of those distances, and the greatest.
+struct RowSums {
+  std::vector<std::size_t> reached;
+  std::vector<double> sums;
+  std::vector<double> farthest;
+};
+
+/// Not by Bellman-Ford. `compensated` adds as Python's sum() does from 3.12, by Neumaier's (1974)
+/// method.
+RowSums row_sums(const Adjacency& graph, Rule rule, std::span<const Vertex> sources,
+                 bool compensated, const Control& control);
+
 }  // namespace apsp::replay

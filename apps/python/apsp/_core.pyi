@@ -221,6 +221,9 @@ class Adjacency:
         size: int,
         /,
     ) -> _Array: ...
+    def row_sums(
+        self, rule: int, sources: _Array, compensated: bool, /
+    ) -> tuple[list[int], list[float], list[float]]: ...
     def inverse_sums(self, rule: int, by: int, sources: _Array, is_target: _Array, /) -> _Array: ...
 
 def adjacency(

@@ -127,6 +127,14 @@ nb::object replayed_inverses(const Adjacency& graph, int rule, int by,
   }));
 }
 
+nb::tuple replayed_rows(const Adjacency& graph, int rule, const HostVector<Vertex>& sources,
+                        bool compensated) {
+  const replay::RowSums rows = call({}, [&](const Control& control) {
+    return replay::row_sums(graph, static_cast<Rule>(rule), span_of(sources), compensated, control);
+  });
+  return nb::make_tuple(rows.reached, rows.sums, rows.farthest);
+}
+
 /// `pairs` holds the bytes of a replay::Pair for each length.
 bool close_pairs(const nb::ndarray<double, nb::ndim<2>, nb::c_contig, nb::device::cpu>& lengths,
                  const nb::ndarray<std::uint64_t, nb::c_contig, nb::device::cpu>& pairs) {
@@ -167,6 +175,7 @@ void bind_replay(nb::module_& module) {
           },
           nb::keep_alive<0, 1>())
       .def("least_distances", least_distances)
+      .def("row_sums", replayed_rows)
       .def("loads", replayed_loads)
       .def("inverse_sums", replayed_inverses);
   module.def("adjacency", adjacency);

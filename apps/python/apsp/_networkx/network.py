@@ -5,6 +5,7 @@ depends on NetworkX's order of steps, which the library's replay keeps.
 """
 
 import math
+import sys
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cached_property
@@ -184,14 +185,19 @@ class Network:
     def rows(self, sources: Array | None = None) -> list[Row]:
         """For sources that all differ."""
         sources = self.places() if sources is None else sources
-        if not self.is_exact or len(sources) < 2:
+        kind = self.kind
+        if self.is_exact and len(sources) > 1:
+            figures = self.figures(sources)[:3]
+        elif kind in (float, np.float64):
+            compensated = kind is float and sys.version_info >= (3, 12)
+            figures = self.adjacency.row_sums(self.rule, sources, compensated)
+        else:
             each = map(self.lengths, self.trees(Detail.LENGTH, sources))
             return [Row(len(lengths), sum(lengths), max(lengths)) for lengths in each]
-        kind = self.kind
         # A source's own distance is the int 0.
         return [
             Row(others + 1, kind(total) if others else 0, kind(farthest) if farthest else 0)
-            for others, total, farthest, *_ in zip(*self.figures(sources)[:3], strict=True)
+            for others, total, farthest in zip(*figures, strict=True)
         ]
 
     def inverse_sums(self, by: SumBy, sources: Array, targets: Array) -> list[Any]:
