@@ -39,7 +39,7 @@ def paths_of(distances: Any, predecessors: Any) -> Paths:
     for order, before in zip(distances.argsort().tolist(), predecessors.tolist(), strict=True):
         row = [order[:1]] * len(order)
         for atom in order[1:]:
-            row[atom] = [*row[before[atom]], atom]
+            row[atom] = row[before[atom]] + [atom]
         rows.append(row)
     return rows
 

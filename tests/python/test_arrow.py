@@ -53,6 +53,8 @@ def test_three_rows_are_three_edges(frame):
     other_names = frame(dict(zip("abw", TRIANGLE.values(), strict=True)))
     assert apsp.solve(other_names, weight="w").tolist() == AROUND
 
+    assert apsp.solve(frame({"a": ["a", "b"], "b": ["b", "c"], "cost": [5, 6]}))[0, 2] == 11
+
 
 def test_a_frame_is_read_as_pandas_is(frame, rng):
     places = [f"{'a long name, ' * (v % 3)}é{v}" for v in range(15)]

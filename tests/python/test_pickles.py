@@ -79,7 +79,13 @@ def line():
 
 def test_a_view_of_the_whole_is_the_result(line):
     views = line[:], line[...], line[:, :9], line.view(), line.reshape(4, 4), np.asarray(line)
-    for view in *views, np.asarray(line)[:], np.asarray(memoryview(line)), again(line):
+    for view in (
+        *views,
+        np.asarray(line)[:],
+        np.asarray(memoryview(line)),
+        np.from_dlpack(line),
+        again(line),
+    ):
         assert apsp.path(view, "a", "d").path == list("abcd")
         assert apsp.betweenness(view) == {"a": 0, "b": 2, "c": 2, "d": 0}
 

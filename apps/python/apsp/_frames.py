@@ -150,7 +150,8 @@ def from_arrow(source: Any, given: Given, name: str = _NAME) -> Graph:
             if wanted:
                 raise InputError(f"{name} is no matrix: its rows and columns differ")
             is_numbered = table.names == list(map(str, range(len(table.names))))
-            for place in () if is_numbered else (0, -1):
+            is_weighed = any(map(_core.names_a_weight, table.names))
+            for place in () if is_numbered or is_weighed else (0, -1):
                 if not set(_as_ids(sample[place])).isdisjoint(_as_ids(table.names)):
                     raise _pivot_table(name)
         rows = zip(*sample, strict=True)

@@ -62,10 +62,10 @@ def _from_memory(source: Any, converter: Converter | None, given: Given) -> Grap
         return from_columns(columns, given)
     if is_on_gpu(source):
         raise InputError("only solve() takes an array on the GPU; move it to the host")
-    if is_instance(source, "torch", "Tensor"):
-        source = source.detach().numpy()
     if hasattr(type(source), "columns"):
-        raise TypeError(f"this {type(source).__name__} has no Arrow stream; convert it to pandas")
+        raise TypeError(
+            f"this {type(source).__name__} has no Arrow stream; collect it, or convert it"
+        )
     if isinstance(source, Mapping) or not (isinstance(source, list) or hasattr(source, "shape")):
         raise TypeError(f"cannot read a graph from {type(source).__name__}")
     return from_matrix(source, "the matrix", given)
@@ -94,6 +94,8 @@ def open_source(source: Any, given: Given) -> Graph | Result:
         if name == "-" or not _core.is_result_file(name):
             return _from_file(name, given)
         source = _load(name, given)
+    if is_instance(source, "torch", "Tensor") and not is_on_gpu(source):
+        source = source.detach().numpy()
     if isinstance(source, np.ndarray):
         source = as_result(source)
     if isinstance(source, Graph | Result):

@@ -1,6 +1,7 @@
 """A NumPy array of distances that knows its graph."""
 
 import math
+import weakref
 from functools import cached_property
 from typing import Any, SupportsIndex
 
@@ -33,6 +34,7 @@ class _Origin:
         # Measures and paths are read from these entries, so a change would falsify them.
         self._entries.flags.writeable = False
         self.__array_interface__ = self._entries.__array_interface__
+        _ORIGINS[id(self)] = self
 
     def result(self) -> "Result":
         result = np.asarray(self).view(Result)
@@ -45,6 +47,9 @@ class _Origin:
             layout[key] == self.__array_interface__[key]
             for key in ("data", "shape", "strides", "typestr")
         )
+
+
+_ORIGINS: weakref.WeakValueDictionary[int, _Origin] = weakref.WeakValueDictionary()
 
 
 class Result(np.ndarray[Any, Any]):
@@ -172,9 +177,12 @@ def as_result(array: Any) -> Any:
     if isinstance(array, Result) and array._origin is not None:
         return array
     base, is_of_result = array, False
-    while isinstance(base, np.ndarray | memoryview):
+    while isinstance(base, np.ndarray):
         is_of_result |= isinstance(base, Result)
-        base = base.obj if isinstance(base, memoryview) else base.base
+        base = base.base
+    if not isinstance(base, _Origin | None):  # such as DLPack's capsule, which hides the owner
+        living = filter(None, (origin() for origin in _ORIGINS.valuerefs()))
+        base = next((origin for origin in living if np.may_share_memory(array, origin)), None)
     if isinstance(base, _Origin) and base.is_whole(array):
         return base.result()
     if is_of_result or isinstance(base, _Origin):
