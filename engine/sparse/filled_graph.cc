@@ -19,17 +19,30 @@ namespace {
 constexpr std::string_view kOrdering = "ordering the vertices";
 constexpr std::size_t kFilledNodesPerTask = 1024;
 
-/// The nodes from the first contracted to the last. Weights of 0 keep every shortcut.
+/// Contracting a node links all its neighbours, whichever way its arcs lead. So these have every
+/// arc both ways, some twice, and weights of 0, which keep every shortcut.
+Digraph<std::int16_t> both_ways(const Lists<Vertex>& arcs) {
+  Lists<Vertex> heads = counting_sort<Vertex>(arcs.size(), [&](auto emit) {
+    for (Vertex tail = 0; tail < arcs.size(); ++tail) {
+      for (const Vertex head : arcs[tail]) {
+        emit(tail, head);
+        emit(head, tail);
+      }
+    }
+  });
+  return {std::move(heads), std::vector<std::int16_t>(2 * arcs.all.size())};
+}
+
+/// The nodes from the first contracted to the last.
 std::vector<Vertex> contraction_order(const Lists<Vertex>& arcs, const Control& control) {
   const std::size_t count = arcs.all.size();
   require_memory(control,
-                 contraction_bytes<std::int16_t>(arcs.size(), count, thread_count(control)) +
+                 contraction_bytes<std::int16_t>(arcs.size(), 2 * count, thread_count(control)) +
                      dissection_bytes(arcs.size(), 2 * count),
                  kOrdering);
   const ContractionLimits limits{[](std::size_t) { return kUnweightedDegree; }, kNoPath<double>,
                                  kNoPath<double>};
-  Contraction<std::int16_t> rounds =
-      contract(Digraph<std::int16_t>{arcs, std::vector<std::int16_t>(count)}, limits, control);
+  Contraction<std::int16_t> rounds = contract(both_ways(arcs), limits, control);
   const auto contracted = static_cast<Vertex>(rounds.order.size());
   Lists<Vertex> core;
   for (std::size_t rank = contracted; rank < rounds.size(); ++rank) {
@@ -255,18 +268,14 @@ std::optional<Embedding> embed(const Metric& metric, const Lists<Vertex>& arcs,
                                double most_triangles) {
   const Graph& graph = metric.graph();
   const Control& control = metric.control();
-  const auto own = [&] { return fill_in(metric.network(), arcs, most_triangles, control); };
   const auto shared = find_or_fill(*data_of(graph).family, most_triangles, control, [&] {
-    if (data_of(graph).dropped.infinite == 0) return own();
+    if (data_of(graph).dropped.infinite == 0)
+      return fill_in(metric.network(), arcs, most_triangles, control);
     const Metric open(graph.with_weights(std::vector<std::int64_t>(graph.listed_edges()), control),
                       control);
     return fill_in(open.network(), open.list_arcs<std::int16_t>().heads, most_triangles, control);
   });
-  if (!shared) return std::nullopt;
-  if (auto embedding = embed_in(shared, metric, arcs)) return embedding;
-  // Closed edges have changed the nodes themselves, as they can where turns have rules.
-  const auto single = find_or_fill(metric.cache(), most_triangles, control, own);
-  return single ? embed_in(single, metric, arcs) : std::nullopt;
+  return shared ? embed_in(shared, metric, arcs) : std::nullopt;
 }
 
 }  // namespace apsp
