@@ -11,6 +11,7 @@
 #include "engine/api/graph.h"
 #include "engine/api/runtime.h"
 #include "engine/api/table.h"
+#include "engine/api/turns.h"
 
 namespace apsp {
 namespace {
@@ -123,6 +124,11 @@ Column by_edge(const Graph& graph, const Centrality& centrality, const Control& 
   std::string heading(name(centrality.measure));
   if (centrality.measure != Measure::kEdgeBetweenness) {
     throw InputError(heading + " is a measure of vertices, not of edges");
+  }
+  if (turns_part_parallel_edges(graph)) {
+    throw InputError(
+        "some parallel edges have different turns, and betweenness cannot tell them apart; ask for "
+        "it by pairs of vertices, or assign trips instead");
   }
   std::ranges::replace(heading, '-', '_');
   require_memory(control, static_cast<double>(graph.listed_edges() * sizeof(double)),

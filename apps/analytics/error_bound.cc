@@ -53,7 +53,9 @@ class Estimator {
     Estimates found;
     const bool may_search = asked.device != Device::kCuda &&
                             (asked.method == Method::kAuto || asked.method == Method::kSearch);
-    if (!may_search || !try_pairs(*asked.team, found)) found = from_drawn_rows(rows);
+    // With turns a path may pass a vertex twice, so a share may exceed 1, and all rows are counted.
+    if (!has_turns(problem_.description.graph) && (!may_search || !try_pairs(*asked.team, found)))
+      found = from_drawn_rows(rows);
     const double error = found ? *how_.error : 0;
     if (!found) {
       found = centralities_of(count_loads(rows(), {first_rows(problem_.rows()), arcs_}));

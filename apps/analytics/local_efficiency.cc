@@ -255,6 +255,8 @@ std::vector<double> local_values(Description& table, std::span<const Vertex> ver
 
 Centrality local_efficiency(Description& table, Direction direction, const Control& control,
                             const PlanRequest& asked) {
+  if (has_turns(table.graph))
+    throw InputError("local efficiency is not defined with \a--turns\a; leave them out");
   const bool outgoing = direction == Direction::kOut;
   Centrality centrality{.measure = Measure::kLocalEfficiency,
                         .vertices = outgoing ? table.rows : table.columns};

@@ -192,7 +192,8 @@ double bin_width(const Description& table, const Number& distance) {
 }
 
 bool is_reach_limited(const Description& table, const Stats& stats) {
-  return stats.unreachable_pairs > 0 && (table.cutoff || !table.graph.traits().no_through.empty());
+  return stats.unreachable_pairs > 0 &&
+         (table.cutoff || !expanded(table.graph).traits().no_through.empty());
 }
 
 Stats begin_stats(const Description& table, ReductionRequest& request) {

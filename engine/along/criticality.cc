@@ -295,7 +295,8 @@ Criticality find_criticality(const Graph& graph, const DenseMatrix* table, const
   const KeyedGraph keyed(graph, options);
   const Trips trips(keyed, table);
   const double scale = keyed.problem.scale();
-  const Edges edges = graph.edge_list(options.control);
+  // Parallel edges with different turns are no twins there.
+  const Edges edges = expanded(graph).edge_list(options.control);
   const std::vector<double> gaps = std::visit(
       [&](const auto& weights) { return gaps_to_twins(edges, weights, graph.directed(), scale); },
       edges.weights);
@@ -303,7 +304,7 @@ Criticality find_criticality(const Graph& graph, const DenseMatrix* table, const
       [&]<class Key>(const std::vector<Key>&) { return harms_of<Key>(keyed, trips, gaps); },
       keyed.keys);
 
-  std::vector<Harm> by_edge(gaps.size());
+  std::vector<Harm> by_edge(graph.listed_edges());
   for (std::size_t a = 0; a < by_arc.size(); ++a) {
     if (keyed.edges[a] == kNoEdge) continue;
     by_edge[keyed.edges[a]].rise += by_arc[a].rise;

@@ -29,7 +29,7 @@ struct Summands {
 template <class T>
 std::vector<T> by_arc(const KeyedGraph& graph, const std::vector<T>& by_edge,
                       const std::string& name) {
-  const std::size_t edges = graph.network.graph().listed_edges();
+  const std::size_t edges = graph.problem.description.graph.listed_edges();
   if (by_edge.size() != edges)
     throw InputError(fmt::format("{} has {} values for {} edges", name, by_edge.size(), edges));
   std::vector<T> values(graph.arcs());

@@ -17,8 +17,9 @@ bool suits_bounds(const Graph& graph, const Options& options) {
   const GraphData& data = data_of(graph);
   const std::size_t n = graph.vertices();
   return !options.from && !options.to && !options.cutoff && options.method == Method::kAuto &&
-         graph.traits().no_through.empty() && number_as<double>(data.weights.lightest) >= 0 &&
-         data.arcs > 0 && data.arcs <= n * std::max(kBoundedDegree, n / kBoundedSparsity);
+         expanded(graph).traits().no_through.empty() &&
+         number_as<double>(data.weights.lightest) >= 0 && data.arcs > 0 &&
+         data.arcs <= n * std::max(kBoundedDegree, n / kBoundedSparsity);
 }
 
 Pruning::Pruning(const Graph& graph, const Options& options, const PlanRequest& asked)

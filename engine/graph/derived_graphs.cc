@@ -5,6 +5,7 @@
 
 #include "engine/graph/arc_reader.h"
 #include "engine/graph/edge_table.h"
+#include "engine/graph/turns.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/paging.h"
@@ -12,12 +13,6 @@
 
 namespace apsp {
 namespace {
-
-/// Among the weights that graph.edge_list() gives.
-IntegerMaximum integer_maximum(const Graph& graph) {
-  return data_of(graph).weights.heaviest == Number(kNoPath<std::int64_t>) ? IntegerMaximum::kWeighs
-                                                                          : IntegerMaximum::kCloses;
-}
 
 template <class T>
 std::vector<T> picked(const std::vector<T>& list, std::span<const EdgeNumber> places) {
@@ -73,6 +68,25 @@ EdgeTable edges_among(const Graph& graph, std::span<const Vertex> place, Weights
   return edges;
 }
 
+/// The turns between those edges, by their places there.
+std::vector<EdgeTurn> turns_among(const Graph& graph, std::span<const Vertex> place, bool turned) {
+  std::vector<EdgeTurn> turns;
+  if (!has_turns(graph)) return turns;
+  const EdgeTable& edges = *data_of(graph).topology->edges;
+  std::vector<EdgeNumber> kept_before = {0};
+  for (std::size_t e = 0; e < edges.tails.size(); ++e) {
+    const bool is_kept = place[edges.tails[e]] != kNoVertex && place[edges.heads[e]] != kNoVertex;
+    kept_before.push_back(kept_before[e] + is_kept);
+  }
+  for (auto [in, out, penalty] : turns_of(graph)) {
+    if (kept_before[in] == kept_before[in + 1] || kept_before[out] == kept_before[out + 1])
+      continue;
+    if (turned) std::swap(in, out);
+    turns.push_back({kept_before[in], kept_before[out], penalty});
+  }
+  return turns;
+}
+
 /// The graph on `kept`, in the form that `graph` has. place[v] is v's index in `kept`.
 Graph rebuild(Graph graph, std::span<const Vertex> kept, std::span<const Vertex> place, bool turned,
               GraphTraits traits, const Control& control) {
@@ -98,9 +112,11 @@ Graph rebuild(Graph graph, std::span<const Vertex> kept, std::span<const Vertex>
   auto edges = std::make_shared<EdgeTable>(edges_among(graph, place, weights, control));
   if (turned) edges->tails.swap(edges->heads);
   const IntegerMaximum maximum = integer_maximum(graph);
+  std::vector<EdgeTurn> turns = turns_among(graph, place, turned);
   graph = Graph();
-  return graph_of_edges(kept.size(), std::move(edges), std::move(weights), maximum,
-                        std::move(traits), control);
+  graph = graph_of_edges(kept.size(), std::move(edges), std::move(weights), maximum,
+                         std::move(traits), control);
+  return turns.empty() ? graph : with_edge_turns(graph, std::move(turns), control);
 }
 
 bool has_arc(const Graph& graph, Vertex tail, Vertex head) {

@@ -184,6 +184,11 @@ std::shared_ptr<const EdgeTable> edge_table(const Graph& graph, const Control& c
   return std::make_shared<EdgeTable>(EdgeTable{std::move(edges.tails), std::move(edges.heads)});
 }
 
+IntegerMaximum integer_maximum(const Graph& graph) {
+  return data_of(graph).weights.heaviest == Number(kNoPath<std::int64_t>) ? IntegerMaximum::kWeighs
+                                                                          : IntegerMaximum::kCloses;
+}
+
 std::size_t input_edges(const Graph& graph) {
   const EdgeTable* edges = data_of(graph).topology->edges.get();
   if (edges == nullptr) return graph.listed_edges();

@@ -15,6 +15,9 @@ void check_edge_count(std::size_t count);
 /// The graph's own table, or else one made from its arcs.
 std::shared_ptr<const EdgeTable> edge_table(const Graph& graph, const Control& control);
 
+/// Among the weights that graph.edge_list() gives.
+IntegerMaximum integer_maximum(const Graph& graph);
+
 /// Graph::with_weights, with other traits, which must not change the direction.
 Graph reweighted(const Graph& graph, Weights weights, IntegerMaximum maximum, GraphTraits traits,
                  const Control& control);

@@ -10,6 +10,7 @@
 
 #include "engine/graph/adjacency_builder.h"
 #include "engine/graph/edge_table.h"
+#include "engine/graph/turns.h"
 #include "engine/graph/weight_profiler.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/mirrored_pairs.h"
@@ -219,8 +220,12 @@ std::shared_ptr<GraphData> data_of_edges(std::size_t vertices,
 std::shared_ptr<GraphData> reweighted_data(const Graph& graph, Weights weights,
                                            IntegerMaximum maximum, GraphTraits traits,
                                            const Control& control) {
+  const Weights own = has_turns(graph) ? weights : Weights();
   auto data = data_of_edges(graph.vertices(), edge_table(graph, control), std::move(weights),
                             maximum, std::move(traits), control);
+  data->junctions = data_of(graph).junctions;
+  if (has_turns(graph))
+    data->expanded = expanded(graph).with_weights(with_penalties(own, *data->junctions), control);
   const std::shared_ptr<const Topology>& old = data_of(graph).topology;
   const Lists<Vertex>& arcs = data->topology->arcs;
   if (arcs.first == old->arcs.first && arcs.all == old->arcs.all) data->topology = old;
@@ -333,10 +338,13 @@ Graph with_traits(Graph&& graph, GraphTraits traits) {
   // Every GraphData is created non-const, so its only holder may change it.
   auto data = old.use_count() == 1 ? std::const_pointer_cast<GraphData>(old)
                                    : std::make_shared<GraphData>(*old);
-  data->traits = checked(std::move(traits), data->topology->vertices);
+  traits = checked(std::move(traits), data->topology->vertices);
+  const bool expands_anew = data->expanded && traits.no_through != data->traits.no_through;
+  data->traits = std::move(traits);
   data->prepared.clear();
   data->family = std::make_shared<Cache>();
-  return Graph(std::move(data));
+  const Graph renewed(data);
+  return expands_anew ? with_edge_turns(renewed, data->junctions->turns, {}) : renewed;
 }
 
 }  // namespace apsp

@@ -4,6 +4,7 @@
 #include <apsp/graph.h>
 #include <apsp/options.h>
 
+#include <array>
 #include <optional>
 #include <span>
 
@@ -18,6 +19,8 @@ inline constexpr Vertex kNoVertex = ~Vertex{0};
 struct InputRows {
   std::vector<std::string> names = {};
   std::vector<Lists<char>> columns = {};
+  /// The columns of the tails and the heads, if there are such.
+  std::array<std::optional<std::size_t>, 2> ends = {};
 };
 
 /// The input's edges, but for their weights. In a directed graph, the rows that lead both ways are
@@ -70,6 +73,8 @@ struct DroppedEdges {
   std::size_t infinite = 0;
 };
 
+struct Junctions;
+
 /// Arcs never repeat, and the only self-loops are negative ones. ArcReader reads either form.
 struct GraphData {
   std::shared_ptr<const Topology> topology = std::make_shared<Topology>();
@@ -79,6 +84,9 @@ struct GraphData {
   WeightProfile weights;
   DroppedEdges dropped;
   GraphTraits traits;
+  /// If it has turns, the graph that routes are found in. The two share `junctions` (turns.h).
+  std::optional<Graph> expanded = {};
+  std::shared_ptr<const Junctions> junctions = {};
   mutable Cache prepared = {};  ///< What has been built from the arcs, their weights and the zones.
   /// What has been built from the edges and the zones. Graph::with_weights hands it on.
   std::shared_ptr<Cache> family = std::make_shared<Cache>();
@@ -87,6 +95,15 @@ struct GraphData {
 
 inline const GraphData& data_of(const Graph& graph) { return *graph.data_; }
 inline Graph graph_of(std::shared_ptr<const GraphData> data) { return Graph(std::move(data)); }
+
+inline bool has_turns(const Graph& graph) { return data_of(graph).expanded.has_value(); }
+
+/// A graph with no turns, whose first vertices have the distances of `graph`'s. With no turns, that
+/// is `graph` itself.
+inline const Graph& expanded(const Graph& graph) {
+  const std::optional<Graph>& other = data_of(graph).expanded;
+  return other ? *other : graph;
+}
 
 /// For what is built from the arcs alone.
 inline Cache& topology_cache(const Graph& graph) { return data_of(graph).topology->prepared; }
@@ -145,7 +162,7 @@ std::size_t input_edges(const Graph& graph);
 std::size_t first_way_back(const Graph& graph);
 
 /// The same arcs with other traits, which must not change the direction. The weights move, with no
-/// copy, if `graph` is their only holder.
+/// copy, if `graph` is their only holder. Here and below, turns are kept.
 Graph with_traits(Graph&& graph, GraphTraits traits);
 
 /// The graph on `kept`, which is in rising order, with their labels and zones, and the edges

@@ -11,7 +11,8 @@
 
 namespace apsp {
 
-Metric::Metric(Graph graph, const Control& control) : graph_(std::move(graph)), control_(control) {
+Metric::Metric(const Graph& graph, const Control& control)
+    : graph_(expanded(graph)), control_(control) {
   potentials_ = cache().get(control, [&] {
     Potentials found{find_potentials(Network(graph_), control)};
     if (!found.least.empty()) found.depth = -std::ranges::min(found.least);

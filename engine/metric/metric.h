@@ -22,8 +22,9 @@ struct Potentials {
 class Metric {
  public:
   /// Throws NegativeCycleError.
-  Metric(Graph graph, const Control& control);
+  Metric(const Graph& graph, const Control& control);
 
+  /// The expanded one, if the graph has turns.
   const Graph& graph() const { return graph_; }
   const Control& control() const { return control_; }
 

@@ -8,6 +8,7 @@
 #include <deque>
 #include <numeric>
 
+#include "engine/graph/turns.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/value_type.h"
 #include "kernels/tally.h"
@@ -66,6 +67,8 @@ NegativeCycleError cycle_error(const Network& network, const PathTree& tree, Ver
   std::vector<Vertex> cycle = {network.vertex(tail)};
   for (Vertex node = tail; node != head;) cycle.push_back(network.vertex(node = tree.parent(node)));
   std::ranges::reverse(cycle);
+  cycle = without_turn_edges(network.graph(), std::move(cycle));
+  if (cycle.size() > 1 && cycle.front() == cycle.back()) cycle.pop_back();
   return negative_cycle_error(std::move(cycle), network.graph().labels(),
                               network.graph().directed()
                                   ? "correct its weights, or count edges with \a--unweighted\a"

@@ -91,7 +91,7 @@ bool use_integers(Problem& problem, std::optional<ValueType> type) {
 template <class Entry>
 void use_floats(Problem& problem) {
   Description& description = problem.description;
-  const WeightProfile& weights = data_of(description.graph).weights;
+  const WeightProfile& weights = data_of(problem.metric.graph()).weights;
   const DoubleDouble depth = problem.metric.depth() / problem.scale();
   problem.potentials = problem.metric.potentials<double>(problem.network);
   description.decimals.reset();
@@ -139,12 +139,12 @@ bool Problem::needs_restoring() const {
 Problem prepare(const Graph& graph, const Options& options) {
   // Row lists, the network, potentials, the bound's searches, and the figures of each row.
   constexpr double kBytesPerVertex = 256;
-  require_memory(options.control, kBytesPerVertex * static_cast<double>(graph.vertices()),
+  require_memory(options.control, kBytesPerVertex * static_cast<double>(expanded(graph).vertices()),
                  fmt::format("preparing {} vertices", graph.vertices()));
   Description description{.graph = graph,
                           .rows = chosen_vertices(options.from, graph, "\a--from\a"),
                           .columns = chosen_vertices(options.to, graph, "\a--to\a"),
-                          .decimals = data_of(graph).weights.decimals,
+                          .decimals = data_of(expanded(graph)).weights.decimals,
                           .cutoff = finite_cutoff(options.cutoff)};
 
   const std::optional<int> decimals = description.decimals;
@@ -153,7 +153,7 @@ Problem prepare(const Graph& graph, const Options& options) {
     throw InputError(fmt::format("\a--type {}\a needs integer weights; leave it out, or use f64",
                                  name(*options.type)));
   }
-  Network network(graph, description.columns);
+  Network network(expanded(graph), description.columns);
   Problem problem{
       std::move(description), options.control, {graph, options.control}, std::move(network)};
   if (decimals && (wants_integers || !options.type)) {

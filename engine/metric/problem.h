@@ -28,7 +28,7 @@ struct Problem {
   bool type_is_open = false;
 
   std::size_t nodes() const { return network.size(); }
-  std::size_t arcs() const { return data_of(description.graph).arcs; }
+  std::size_t arcs() const { return data_of(network.graph()).arcs; }
   std::size_t rows() const { return description.rows.size(); }
   std::size_t columns() const { return description.columns.size(); }
 

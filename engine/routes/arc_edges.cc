@@ -1,5 +1,9 @@
 #include "engine/routes/arc_edges.h"
 
+#include <algorithm>
+
+#include "engine/graph/turns.h"
+
 namespace apsp {
 
 std::vector<EdgeNumber> edges_of_arcs(const Metric& metric) {
@@ -15,6 +19,10 @@ std::vector<EdgeNumber> edges_of_arcs(const Metric& metric) {
     const Vertex tail = network.vertex(node);
     if (network.origin(tail) != node) continue;
     places.insert(places.end(), edges->of.data() + first[tail], edges->of.data() + first[tail + 1]);
+  }
+  if (const Junctions* junctions = data_of(graph).junctions.get()) {
+    const std::size_t own = graph.listed_edges() - junctions->penalties.size();
+    std::ranges::replace_if(places, [own](EdgeNumber place) { return place >= own; }, kNoEdge);
   }
   return places;
 }

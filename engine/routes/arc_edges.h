@@ -8,7 +8,7 @@ namespace apsp {
 inline constexpr EdgeNumber kNoEdge = ~EdgeNumber{0};
 
 /// For each arc of Metric::arcs(), the place in Graph::edge_list() of the edge that it stands for,
-/// or kNoEdge. Each way of an edge is at most one arc.
+/// or kNoEdge for a turn. Each way of an edge is at most one arc.
 std::vector<EdgeNumber> edges_of_arcs(const Metric& metric);
 
 }  // namespace apsp

@@ -7,6 +7,7 @@
 #include "engine/routes/load_job.h"
 #include "engine/routes/slack.h"
 #include "engine/routes/tuning.h"
+#include "engine/routes/turning_loads.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/value_type.h"
 #include "engine/table/rows.h"
@@ -150,6 +151,10 @@ std::optional<Options> whole_rows_solve(const Description& table, const Control&
 
 Loads RowSource::loads(const LoadRequest& request) {
   const Description& table = description();
+  if (has_turns(table.graph)) {
+    Solver inner(expanded(table.graph), same_question(table, control()));
+    return turning_loads(table, inner, request);
+  }
   refuse_zero_cycles(table.graph, control());
   const std::optional<Options> options = whole_rows_solve(table, control());
   std::optional<Solver> other;

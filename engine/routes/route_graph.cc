@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/graph/components.h"
+#include "engine/graph/turns.h"
 #include "engine/metric/metric.h"
 #include "engine/metric/potentials.h"
 #include "engine/routes/slack.h"
@@ -41,10 +42,13 @@ void refuse_zero_cycles(const Network& network, const Control& control) {
   for (Vertex tail = 0; tail < network.size(); ++tail) {
     for (std::size_t a = first[tail]; a < first[tail + 1]; ++a) {
       if (components.of[tail] != components.of[heads[a]]) continue;
+      const std::vector<Vertex> ends =
+          without_turn_edges(network.graph(), {network.vertex(tail), network.vertex(heads[a])});
+      if (ends.size() < 2) continue;
       throw InputError(fmt::format(
           "betweenness is undefined, as the edge {} lies on a cycle of weight 0; raise the "
           "lightest edges with \a--min-weight W\a, or count edges with \a--unweighted\a",
-          edge_name(network.graph(), network.vertex(tail), network.vertex(heads[a]))));
+          edge_name(network.graph(), ends[0], ends[1])));
     }
   }
 }

@@ -72,7 +72,7 @@ double HopGraph::bytes() const {
 }
 
 bool has_equal_weights(const Description& table) {
-  const WeightProfile& weights = data_of(table.graph).weights;
+  const WeightProfile& weights = data_of(expanded(table.graph)).weights;
   return table.decimals && weights.lightest == weights.heaviest &&
          number_as<double>(weights.lightest) > 0;
 }

@@ -6,6 +6,7 @@
 
 #include "engine/routes/load_job.h"
 #include "engine/routes/region_loads.h"
+#include "engine/routes/turning_loads.h"
 #include "engine/runtime/block_progress.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
@@ -158,6 +159,14 @@ Loads Solver::loads(const LoadRequest& request) {
   const Stopwatch watch;
   const double seconds_before = state_->seconds;
   const Description& own = description();
+  if (has_turns(own.graph)) {
+    state_->reservation.set(0);
+    Solver inner = make_solver(expanded(own.graph), same_question(own, control()), state_->asked);
+    Loads loads = turning_loads(own, inner, request);
+    state_->renew_reservation();
+    state_->seconds += watch.seconds();
+    return loads;
+  }
   refuse_zero_cycles(own.graph, control());
   if (own.device == Device::kCpu && own.method == Method::kSearch &&
       suits_regions(state_->problem)) {

@@ -11,7 +11,8 @@ namespace {
 
 /// Bins for any distance that the graph's weights allow.
 Bins bins_for(const Description& description) {
-  const WeightProfile& weights = data_of(description.graph).weights;
+  const Graph& graph = expanded(description.graph);
+  const WeightProfile& weights = data_of(graph).weights;
   const bool negative = number_as<double>(weights.lightest) < 0;
   const double largest =
       std::max(-number_as<double>(weights.lightest), number_as<double>(weights.heaviest));
@@ -19,7 +20,7 @@ Bins bins_for(const Description& description) {
   // Floats of both signs can all but cancel; twice the longest path leaves room for rounding.
   const double least =
       description.decimals ? 1 : weights.least_magnitude * (negative ? 0x1p-60 : 0.5);
-  const double greatest = 2 * largest * scale * static_cast<double>(description.graph.vertices());
+  const double greatest = 2 * largest * scale * static_cast<double>(graph.vertices());
   const std::int64_t steps = Bins::key(std::max(least, greatest)) - Bins::key(least) + 1;
   const std::int64_t zero = negative ? steps : 0;
   return {Bins::key(least), zero, static_cast<std::size_t>(zero + 1 + steps)};

@@ -9,6 +9,7 @@
 
 #include "engine/api/graph.h"
 #include "engine/api/runtime.h"
+#include "engine/api/turns.h"
 #include "io/result/description.h"
 #include "io/result/layout.h"
 
@@ -106,8 +107,8 @@ class Decoder {
 class Sections {
  public:
   Sections(std::string_view bytes, std::uint64_t format) : whole_(bytes), tagged_(format > 1) {
-    constexpr std::string_view kKnown[] = {"table", "vertices", "arcs",   "matrix",
-                                           "edges", "rows",     "columns"};
+    constexpr std::string_view kKnown[] = {"table", "vertices", "arcs",    "matrix",
+                                           "edges", "rows",     "columns", "turns"};
     while (tagged_ && !whole_.done()) {
       const std::string_view name = whole_.bytes();
       const bool required = whole_.flag();
@@ -201,8 +202,16 @@ Graph decode_arcs(Sections& sections, std::size_t n, GraphTraits traits) {
       edges->input_edges = sections["rows"].up_to(kMaxEdges, "count of rows");
     if (sections.has("columns")) edges->columns = decode_columns(sections["columns"]);
   }
-  return graph_of_arcs(std::move(arcs), std::move(weights), std::move(edges),
-                       std::move(own_weights), std::move(traits));
+  Graph graph = graph_of_arcs(std::move(arcs), std::move(weights), std::move(edges),
+                              std::move(own_weights), std::move(traits));
+  if (!sections.has("turns")) return graph;
+  expect(sections.has("edges") && graph.directed(), "list of turns");
+  arc_edges(graph, {});  // Throws unless the arcs are the edges'.
+  std::vector<EdgeTurn> turns;
+  Decoder& listed = sections["turns"];
+  for (auto left = listed.word(); left > 0; --left)
+    turns.push_back({listed.word<EdgeNumber>(), listed.word<EdgeNumber>(), listed.word<double>()});
+  return with_edge_turns(graph, std::move(turns), {});
 }
 
 Graph decode_matrix(Decoder& in, std::size_t n, GraphTraits traits, const WeightMapper& map) {

@@ -5,6 +5,7 @@
 
 #include "engine/api/graph.h"
 #include "engine/api/runtime.h"
+#include "engine/api/turns.h"
 #include "io/result/description.h"
 #include "io/result/layout.h"
 
@@ -40,6 +41,7 @@ class EncodedDescription::Encoder {
                                      : std::ranges::max(edges->numbers) + std::size_t{1};
     if (edges->input_edges > numbered)
       section("rows", !kRequired, [&] { word(edges->input_edges); });
+    if (has_turns(table.graph)) section("turns", kRequired, [&] { turn_fields(table.graph); });
     if (edges->columns.empty()) return;
     section("columns", !kRequired, [&] {
       word(edges->columns.size());
@@ -143,6 +145,15 @@ class EncodedDescription::Encoder {
     text(traits.reading.weights);
     texts(traits.reading.notes);
     texts(traits.reading.warnings);
+  }
+
+  void turn_fields(const Graph& graph) {
+    word(turns_of(graph).size());
+    for (const auto& [in, out, penalty] : turns_of(graph)) {
+      out_.own_ += bytes_of_value(in);
+      out_.own_ += bytes_of_value(out);
+      out_.own_ += bytes_of_value(penalty);
+    }
   }
 
   /// With the profile saved, opening a result need not scan its weights.

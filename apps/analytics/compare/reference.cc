@@ -13,6 +13,7 @@
 #include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
 #include <boost/property_map/function_property_map.hpp>
 
+#include "analytics/compare/edge_states.h"
 #include "engine/api/graph.h"
 #include "engine/api/routes.h"
 #include "engine/api/runtime.h"
@@ -94,6 +95,10 @@ class Reference::Boost {
     return distances;
   }
 
+  [[noreturn]] static void fail(const Graph& graph, std::vector<Vertex> cycle) {
+    throw negative_cycle_error(std::move(cycle), graph.labels(), "no table can be right for it");
+  }
+
  private:
   Exact weight(Arc arc) const {
     const std::int64_t word = csr_[arc].word;
@@ -152,10 +157,6 @@ class Reference::Boost {
     }
   }
 
-  [[noreturn]] static void fail(const Graph& graph, std::vector<Vertex> cycle) {
-    throw negative_cycle_error(std::move(cycle), graph.labels(), "no table can be right for it");
-  }
-
   const Control& control_;
   bool reals_;
   double scale_ = 1;
@@ -164,13 +165,36 @@ class Reference::Boost {
   std::vector<Exact> potentials_;  ///< Empty if no weight is negative.
 };
 
-Reference::Reference(const Graph& graph, const Control& control)
-    : boost_(std::make_unique<Boost>(graph, control)) {}
+Reference::Reference(const Graph& graph, const Control& control) : vertices_(graph.vertices()) {
+  if (!has_turns(graph)) {
+    boost_ = std::make_unique<Boost>(graph, control);
+    return;
+  }
+  EdgeStates states = edge_states(graph, control);
+  owners_ = std::move(states.owners);
+  try {
+    boost_ = std::make_unique<Boost>(states.graph, control);
+  } catch (const NegativeCycleError& error) {
+    std::vector<Vertex> cycle;
+    for (const Vertex state : error.cycle()) {
+      if (cycle.empty() || cycle.back() != owners_[state]) cycle.push_back(owners_[state]);
+    }
+    if (cycle.size() > 1 && cycle.front() == cycle.back()) cycle.pop_back();
+    Boost::fail(graph, std::move(cycle));
+  }
+}
 
 Reference::~Reference() = default;
 
 double Reference::depth() const { return boost_->depth(); }
 
-std::vector<Exact> Reference::row(Vertex source) const { return boost_->row(source); }
+std::vector<Exact> Reference::row(Vertex source) const {
+  std::vector<Exact> distances = boost_->row(source);
+  for (std::size_t state = vertices_; state < distances.size(); ++state)
+    distances[owners_[state]] = std::min(distances[owners_[state]], distances[state]);
+  distances.resize(vertices_);
+  distances[source] = 0;
+  return distances;
+}
 
 }  // namespace apsp::compare

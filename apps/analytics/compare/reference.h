@@ -1,5 +1,5 @@
-// Distances by Boost.Graph. It shares no solving code with the engine: the zones, the decimals and
-// the potentials are all dealt with afresh.
+// Distances by Boost.Graph. It shares no solving code with the engine: the zones, the turns, the
+// decimals and the potentials are all dealt with afresh.
 #pragma once
 
 #include <apsp/graph.h>
@@ -37,6 +37,8 @@ class Reference {
  private:
   class Boost;
   std::unique_ptr<Boost> boost_;
+  std::size_t vertices_;
+  std::vector<Vertex> owners_;  ///< As in EdgeStates, if the graph has turns.
 };
 
 }  // namespace apsp::compare

@@ -26,7 +26,7 @@ std::size_t affordable_rows(const Graph& graph) {
   constexpr double kArcSeconds = 12e-9;
   constexpr std::size_t kLeastRows = 8;
   const double row_seconds = kVertexSeconds * static_cast<double>(graph.vertices() + 1) +
-                             kArcSeconds * static_cast<double>(data_of(graph).arcs);
+                             kArcSeconds * static_cast<double>(data_of(expanded(graph)).arcs);
   return std::max(kLeastRows, static_cast<std::size_t>(kSeconds / row_seconds));
 }
 
@@ -81,11 +81,11 @@ Comparison verify(const Graph& graph, RowSource& found, const VerifyOptions& opt
   compare::Comparer comparer(scope,
                              {.tolerance = compare::settle_tolerance(
                                   options.compare, compare::rounding_of(table), reference.depth()),
-                              .expects_integers = data_of(graph).weights.decimals == 0,
+                              .expects_integers = data_of(expanded(graph)).weights.decimals == 0,
                               .cutoff = compare::cutoff_of(table)},
                              options.compare, control);
   const double worker_bytes = (compare::Reference::kRowBytesPerVertex + 2 * sizeof(Exact)) *
-                              static_cast<double>(graph.vertices());
+                              static_cast<double>(expanded(graph).vertices());
   const auto threads = static_cast<int>(
       affordable(control, thread_count(control), worker_bytes, kWorkerMemoryFraction));
   visit_rows(found, scope.rows, "verifying", [&](std::size_t first, const DenseMatrix& block) {

@@ -11,6 +11,7 @@
 #include "engine/api/graph.h"
 #include "engine/api/routes.h"
 #include "engine/api/runtime.h"
+#include "engine/api/turns.h"
 #include "io/result/saved_result.h"
 #include "io/text.h"
 
@@ -133,6 +134,11 @@ void take_distances(RowSource& source, std::span<const VertexPair> pairs, std::s
   });
 }
 
+std::vector<Path> in_own_vertices(const Graph& graph, std::vector<Path> found) {
+  for (Path& path : found) path.vertices = without_turn_edges(graph, std::move(path.vertices));
+  return found;
+}
+
 /// For a graph that was saved as a matrix, which is too large to read for a few paths.
 std::vector<Path> trace_on_disk(SavedResult& saved, std::span<const VertexPair> pairs) {
   constexpr std::size_t kRowsPerWalk = 512;
@@ -199,12 +205,14 @@ std::vector<Path> shortest_paths(RowSource& source, std::span<const VertexPair> 
   Solver whole = paths::solve_whole_rows(source, paths::origins_of(pairs));
   std::vector<Path> found = paths::trace(whole, pairs);
   paths::take_distances(source, pairs, found);
-  return found;
+  return paths::in_own_vertices(table.graph, std::move(found));
 }
 
 std::vector<Path> shortest_paths(const Graph& graph, std::span<const VertexPair> pairs,
                                  const Options& options) {
   paths::check_pairs(graph, pairs, options);
+  if (has_turns(graph))
+    return paths::in_own_vertices(graph, shortest_paths(expanded(graph), pairs, options));
   Options narrowed = options;
   narrowed.from = paths::origins_of(pairs);
   narrowed.to.reset();

@@ -52,6 +52,11 @@ PredecessorRows::PredecessorRows(RowSource& source, std::int32_t none, std::size
                                  Claim claim)
     : source_(source), none_(none), claim_rows_(claim_rows), claim_(std::move(claim)) {
   const Description& table = source.description();
+  if (has_turns(table.graph)) {
+    throw InputError(
+        "with \a--turns\a, the way into a vertex depends on the way on, so there is no one "
+        "predecessor; ask for the paths themselves");
+  }
   if (has_whole_rows(table)) {
     tracers_.emplace(table, table.rows.size() * table.graph.vertices(), source.control());
   }

@@ -15,7 +15,7 @@ bool has_negative_weight(const Graph& graph) {
 }  // namespace
 
 bool has_whole_rows(const Description& table) {
-  return table.columns.size() == table.graph.vertices() &&
+  return table.columns.size() == table.graph.vertices() && !has_turns(table.graph) &&
          (!table.cutoff || (table.decimals && !has_negative_weight(table.graph)));
 }
 
@@ -35,7 +35,7 @@ Solver solve_whole_rows(RowSource& source, std::vector<Vertex> origins) {
   if (table.cutoff && !has_negative_weight(table.graph)) {
     options.cutoff = std::max(0.0, number_as<double>(*table.cutoff) * kRoomForRounding);
   }
-  return Solver(table.graph, options);
+  return Solver(expanded(table.graph), options);
 }
 
 }  // namespace apsp::paths

@@ -323,6 +323,7 @@ std::string scope(const Description& table) {
   if (const std::size_t zones = table.graph.traits().no_through.size(); zones > 0) {
     text += fmt::format(" No route passes through its {}.", count(zones, "zone", "zones"));
   }
+  if (has_turns(table.graph)) text += " Routes obey its turns, and pay their penalties.";
   return text;
 }
 

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <string>
 #include <variant>
@@ -34,6 +35,14 @@ struct Column {
   std::string name = {};
   std::variant<std::vector<std::int64_t>, std::vector<double>, std::vector<std::string>> values =
       {};
+};
+
+/// From the edge that leads from `from` to `via`, onto the one that leads on to `to`.
+struct Turn {
+  Vertex from = 0;
+  Vertex via = 0;
+  Vertex to = 0;
+  double penalty = std::numeric_limits<double>::infinity();  ///< Infinity bans it.
 };
 
 /// How a graph was read from a file, in words for people.
@@ -102,6 +111,12 @@ class Graph {
   /// for NaN, -infinity or a wrong count. Ways back may be left out: each then weighs what its row
   /// does, and a row that is open one way only stays so. Time O(n + m).
   Graph with_weights(Weights weights, const Control& control = {}) const;
+
+  /// The graph with these turns in the place of any that it had; all others are free. A route may
+  /// then pass a vertex twice. An undirected graph becomes directed, with a way back for each edge.
+  /// with_weights() keeps the turns. Throws InputError for a turn that no two edges make, or a
+  /// penalty that is negative or NaN. Of a turn's repeats, the cheapest counts.
+  Graph with_turns(const std::vector<Turn>& turns, const Control& control = {}) const;
 
   const GraphTraits& traits() const;
   bool directed() const { return traits().directed; }

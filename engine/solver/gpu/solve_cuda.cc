@@ -44,7 +44,7 @@ void send_rows(RowSource& rows, const DenseMatrix& out) {
 }  // namespace
 
 CudaResult solve_cuda(const Graph& graph, const Options& options) {
-  const bool whole = data_of(graph).weights.decimals == 0;
+  const bool whole = data_of(expanded(graph)).weights.decimals == 0;
   const std::size_t rows = options.from ? options.from->size() : graph.vertices();
   const std::size_t columns = options.to ? options.to->size() : graph.vertices();
   DenseMatrix out = device_matrix(options.type.value_or(whole ? ValueType::kI32 : ValueType::kF64),

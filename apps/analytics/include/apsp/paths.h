@@ -3,7 +3,8 @@
 // Every path is simple, crosses no vertex of GraphTraits::no_through, and weighs its distance:
 // exactly for integers and decimals, and to rounding for distances that were solved in floats.
 // Zero-weight cycles and negative edges are allowed. Which of several shortest paths is given may
-// depend on the other pairs asked for, but never on threads or timing.
+// depend on the other pairs asked for, but never on threads or timing. With turns, a path obeys the
+// bans, its distance includes the penalties, and it may pass a vertex twice.
 #pragma once
 
 #include <apsp/row_source.h>
@@ -39,8 +40,8 @@ std::vector<Path> shortest_paths(const Graph& graph, std::span<const VertexPair>
 Path shortest_path(const Graph& graph, Vertex from, Vertex to, const Options& options = {});
 
 /// The number of the edge (see Graph::edge_numbers) that each step of a path takes: of parallel
-/// ones, the first of the lightest. The first call for a graph takes time O(m log n). Throws
-/// InputError for a step that is no edge.
+/// ones, the first of the lightest, with their turns. The first call for a graph takes time
+/// O(m log n). Throws InputError for a step that is no edge, or is banned.
 std::vector<EdgeNumber> path_edges(const Graph& graph, std::span<const Vertex> vertices,
                                    const Control& control = {});
 
@@ -48,7 +49,8 @@ std::vector<EdgeNumber> path_edges(const Graph& graph, std::span<const Vertex> v
 /// rows[i], or `none` if v is that vertex or has no path. It has a column for every vertex of the
 /// graph, whatever the table's columns, so that each path can be followed back to its start. With
 /// a cutoff and negative edges, vertices past the cutoff have entries if a path within it crosses
-/// them. Reads each row once, in time about O(arcs) a row. Throws as shortest_paths() does.
+/// them. Reads each row once, in time about O(arcs) a row. Throws as shortest_paths() does,
+/// and InputError for a graph with turns, whose paths make no tree.
 DenseMatrix predecessors(RowSource& source, std::int32_t none = -1);
 
 /// Saves that matrix as a NumPy .npy file, a block at a time, with -1 for none. The file appears
