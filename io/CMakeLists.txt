@@ -1,5 +1,5 @@
 apsp_layer(io *.cc arrays/*.cc expression/*.cc formats/*.cc input/*.cc networks/*.cc output/*.cc
-           result/*.cc)
+           result/*.cc scenario/*.cc)
 target_link_libraries(apsp_io PUBLIC apsp_engine)
 
 find_package(hwy REQUIRED)

@@ -6,11 +6,13 @@
 
 #include "engine/api/graph.h"
 #include "engine/api/runtime.h"
+#include "engine/api/turns.h"
 #include "io/formats/formats.h"
 #include "io/formats/kept_columns.h"
 #include "io/formats/lookalikes.h"
 #include "io/formats/plain_weights.h"
 #include "io/label_list.h"
+#include "io/scenario/scenario.h"
 
 namespace apsp {
 namespace io {
@@ -113,13 +115,7 @@ Graph keep_largest_component(Graph graph, bool weak, const Control& control) {
   return with_traits(std::move(graph), std::move(traits));
 }
 
-}  // namespace
-
-Graph read_graph(ByteSource& bytes, const ReadOptions& options) {
-  return build_graph(bytes, options, read_format);
-}
-
-Graph build_graph(ByteSource& bytes, const ReadOptions& options,
+Graph build_whole(ByteSource& bytes, const ReadOptions& options,
                   const std::function<Graph(Input&)>& build) {
   refuse_contradictions(options);
   Input input(bytes, options);
@@ -134,6 +130,44 @@ Graph build_graph(ByteSource& bytes, const ReadOptions& options,
   graph = with_traits(std::move(graph), std::move(input.traits));
   if (!options.largest_component && !options.largest_weak_component) return graph;
   return keep_largest_component(std::move(graph), options.largest_weak_component, options.control);
+}
+
+Graph build_with_link_ids(ByteSource& bytes, ReadOptions options,
+                          const std::function<Graph(Input&)>& build) {
+  options.keep_columns.emplace_back(kLinkId);
+  try {
+    return build_whole(bytes, options, build);
+  } catch (const InputError& error) {
+    const std::string_view cause = error.what();
+    if (cause.find(quote(kLinkId) + " is not a column") == cause.npos &&
+        !cause.ends_with("no columns to keep")) {
+      throw;
+    }
+    bytes.fail(kNoLinkIds);
+  }
+}
+
+}  // namespace
+
+Graph read_graph(ByteSource& bytes, const ReadOptions& options) {
+  return build_graph(bytes, options, read_format);
+}
+
+Graph build_graph(ByteSource& bytes, const ReadOptions& options,
+                  const std::function<Graph(Input&)>& build) {
+  std::optional<ByteSource> change;
+  std::optional<ByteSource> turns;
+  if (!options.change.empty()) change.emplace(options.change, options.control, options.encoding);
+  if (!options.turns.empty()) turns.emplace(options.turns, options.control, options.encoding);
+  const bool by_link = turns && lists_movements(*turns);
+  Graph graph =
+      by_link ? build_with_link_ids(bytes, options, build) : build_whole(bytes, options, build);
+  if (change) graph = apply_changes(graph, *change, options);
+  if (turns) graph = apply_turns(graph, *turns, options);
+  const std::vector<std::string>& wanted = options.keep_columns;
+  const bool has_spare = by_link && std::ranges::count(wanted, kAllColumns) == 0 &&
+                         graph.columns().size() > wanted.size();
+  return has_spare ? without_last_column(graph) : graph;
 }
 
 }  // namespace io

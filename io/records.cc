@@ -20,9 +20,13 @@ Records::Records(LineSource& lines, const Labels& labels)
 
 const std::vector<std::string>& Records::find_header(
     std::initializer_list<std::string_view> known) {
+  const auto is_vertex = [&](std::string_view cell) {
+    return labelled(labels_, without_formula_guard(cell)).has_value();
+  };
+  // With a label misspelt, a row must be refused, and not pass for a title or a header.
   const auto names_vertices = [&](const Table::Row& row) {
-    return labelled(labels_, without_formula_guard(row.cell(0))) &&
-           labelled(labels_, without_formula_guard(row.cell(1)));
+    const int ends = int{is_vertex(row.cell(0))} + int{is_vertex(row.cell(1))};
+    return ends == 2 || (ends == 1 && (is_vertex(row.cell(2)) || is_number(row.cell(2))));
   };
   const std::vector<std::string> wanted(known.begin(), known.end());
   Heading heading = find_heading(table_, wanted);
@@ -37,7 +41,7 @@ const std::vector<std::string>& Records::find_header(
   if (heading.names.empty() && heading.first_data + 1 < table_.rows.size()) {
     const std::vector<std::string>& cells = table_.rows[heading.first_data].cells;
     const auto is_data = [&](const std::string& cell) {
-      return is_number(cell) || labelled(labels_, without_formula_guard(cell));
+      return is_number(cell) || is_vertex(cell);
     };
     if (std::ranges::none_of(cells, is_data)) heading = {cells, 0, heading.first_data + 1};
   }
@@ -113,6 +117,12 @@ Vertex Records::vertex(std::string_view label, std::size_t line) const {
   lines_.fail_at(line, is_utf8(label) ? no_such_label(labels_, label)
                                       : fmt::format("the label {} is not UTF-8; {}", quote(label),
                                                     kEncodingRemedy));
+}
+
+bool Records::names_vertices(std::initializer_list<std::size_t> columns) const {
+  return std::ranges::all_of(columns, [&](std::size_t c) {
+    return cell(c).empty() || labelled(labels_, without_formula_guard(cell(c)));
+  });
 }
 
 Number Records::number(std::size_t column, std::string_view noun) {

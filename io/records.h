@@ -49,6 +49,9 @@ class Records {
   Vertex vertex(std::size_t column) const { return vertex(cell(column), line()); }
   Vertex vertex(std::string_view label, std::size_t line) const;
 
+  /// False if one of these cells has a label that the graph lacks.
+  bool names_vertices(std::initializer_list<std::size_t> columns) const;
+
   /// A number, which may be infinite but not NaN. `noun` is what it is, such as "weight".
   Number number(std::size_t column, std::string_view noun);
 

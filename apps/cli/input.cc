@@ -13,8 +13,11 @@ void protect_inputs(const std::string& path, const InputFlags& flags, const Sess
     if (list.starts_with('@')) session.protect(list.substr(1));
     if (list == "@-") ++standard_inputs;
   }
-  if (!flags.amounts.empty()) session.protect(flags.amounts);
-  if (flags.amounts == "-") ++standard_inputs;
+  for (const std::string& file :
+       {flags.amounts, flags.reading.change.string(), flags.reading.turns.string()}) {
+    if (!file.empty()) session.protect(file);
+    if (file == "-") ++standard_inputs;
+  }
   if (standard_inputs > 1) throw InputError("standard input can be read only once; name a file");
   if (standard_inputs > 0 && session.team().size() > 1) {
     throw InputError("only one rank can read standard input; name a file that all can read");

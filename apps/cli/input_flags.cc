@@ -47,6 +47,16 @@ void declare_reading(Flags& flags, InputFlags& input) {
                reading.largest_component);
   flags.toggle("--largest-weak-component", "The same, with no regard to direction",
                reading.largest_weak_component);
+  const auto file = [](std::filesystem::path& target) {
+    return [&target](const std::string& name) {
+      if (name.empty()) throw InputError("name a file");
+      target = name;
+    };
+  };
+  flags.value("--change", "FILE", "Rows of from,to,weight set or add edges; inf closes one",
+              file(reading.change));
+  flags.value("--turns", "FILE", "Rows of from,via,to[,penalty], or a GMNS movement table",
+              file(reading.turns));
   flags.choice("--zeros", "What a 0 off a matrix's diagonal means", reading.zeros,
                {{"edges", Zeros::kEdges}, {"missing", Zeros::kMissing}});
   flags.value("--no-path", "VALUE", "A weight that means \"no edge\", such as -1 or nan",

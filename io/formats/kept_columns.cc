@@ -97,7 +97,7 @@ Lists<char> cells_by_edge(const Lists<char>& pairs, std::span<const EdgeNumber> 
 
 KeptColumns::KeptColumns(Input& input, const Columns& columns, const EdgeColumns& chosen,
                          std::span<const std::size_t> usable, char separator)
-    : input_(&input), separator_(separator) {
+    : input_(&input), separator_(separator), ends_{chosen.source, chosen.target} {
   std::vector<bool> taken(columns.count());
   std::unordered_set<std::string> names;
   const auto keep = [&](std::size_t place) {
@@ -162,6 +162,9 @@ std::shared_ptr<const InputRows> KeptColumns::take_rows() {
   if (rows_.empty()) return nullptr;
   auto rows = std::make_shared<InputRows>();
   for (Kept& column : rows_) {
+    for (const Way end : {kForward, kBack}) {
+      if (column.place == ends_[end]) rows->ends[end] = rows->names.size();
+    }
     rows->names.push_back(std::move(column.name));
     rows->columns.push_back(std::move(column.cells));
   }

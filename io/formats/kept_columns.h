@@ -44,6 +44,7 @@ class KeptColumns {
 
   Input* input_ = nullptr;
   char separator_ = 0;
+  Sides ends_ = {};
   std::vector<Kept> kept_;
   std::vector<Kept> rows_;  ///< Every column with a name or a use.
 };

@@ -116,6 +116,21 @@ class ByteSource::File final : public Stream {
   std::size_t read_ = 0;
 };
 
+class ByteSource::Text final : public Stream {
+ public:
+  explicit Text(std::string text) : text_(std::move(text)) {}
+
+ private:
+  std::size_t produce(std::span<char> out) override {
+    const std::size_t got = text_.copy(out.data(), out.size(), read_);
+    read_ += got;
+    return got;
+  }
+
+  std::string text_;
+  std::size_t read_ = 0;
+};
+
 class ByteSource::Decoder final : public Stream {
  public:
   Decoder(std::unique_ptr<Stream> inner, std::unique_ptr<Codec> codec, const ByteSource& source,
@@ -178,6 +193,9 @@ ByteSource::ByteSource(const std::filesystem::path& path, const Control& control
 
 ByteSource::ByteSource(std::string name) : name_(std::move(name)) {}
 
+ByteSource::ByteSource(std::string name, std::string text)
+    : name_(std::move(name)), top_(std::make_unique<Text>(std::move(text))) {}
+
 ByteSource::~ByteSource() = default;
 
 std::string_view ByteSource::peek(std::size_t count) { return top_->look(count).substr(0, count); }
@@ -204,7 +222,7 @@ void ByteSource::skip(std::size_t count) {
 double ByteSource::fraction_read() const { return file_ != nullptr ? file_->fraction_read() : 0; }
 
 std::optional<std::size_t> ByteSource::plain_size() const {
-  return decoded_ ? std::nullopt : file_->size();
+  return decoded_ || file_ == nullptr ? std::nullopt : file_->size();
 }
 
 std::shared_ptr<void> ByteSource::map() const {

@@ -20,6 +20,8 @@ class ByteSource {
              const std::string& encoding = {});
   /// Stands for a graph that is in memory already, so that messages can name it. It cannot be read.
   explicit ByteSource(std::string name);
+  /// Text that is in memory.
+  ByteSource(std::string name, std::string text);
   ByteSource(const ByteSource&) = delete;
   ByteSource& operator=(const ByteSource&) = delete;
   ~ByteSource();
@@ -57,6 +59,7 @@ class ByteSource {
  private:
   class Stream;
   class File;
+  class Text;
   class Decoder;
 
   std::string name_;

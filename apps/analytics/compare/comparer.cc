@@ -37,7 +37,7 @@ bool holds_integers(ValueType type) { return type == ValueType::kI32 || type == 
 double rounding_of(const Description& table) {
   if (table.decimals || holds_integers(table.type)) return 0;
   // A path has fewer than n edges. Rounding them all costs one unit, and so does each addition.
-  return static_cast<double>(table.graph.vertices()) *
+  return static_cast<double>(expanded(table.graph).vertices()) *
          (table.type == ValueType::kF32 ? 0x1p-24 : 0x1p-53);
 }
 
@@ -135,7 +135,8 @@ void Comparer::count(const Entry& wrong, Findings& findings) const {
   }
 }
 
-void Comparer::add(std::size_t k, std::span<const Exact> expected, std::span<const Exact> found) {
+void Comparer::add(std::size_t k, std::span<const Exact> expected, std::span<const Exact> found,
+                   std::vector<Mismatch>* listing) {
   const Vertex row = scope_.rows[k];
   Findings findings;
   std::vector<Vertex> wrong_columns;
@@ -145,6 +146,7 @@ void Comparer::add(std::size_t k, std::span<const Exact> expected, std::span<con
     if (is_wrong(entry)) {
       count(entry, findings);
       wrong_columns.push_back(entry.column);
+      if (listing != nullptr) listing->push_back(to_mismatch(entry));
     }
     if (!isfinite(entry.expected) || !isfinite(entry.found)) continue;
     const Exact error = abs(entry.found - entry.expected);

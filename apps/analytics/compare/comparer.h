@@ -51,8 +51,10 @@ class Comparer {
   /// Whether the row scope.rows[k] must be added even if it is known to be right.
   bool needs(std::size_t k) const;
 
-  /// That row's entries in scope.columns. Threads may call it at once.
-  void add(std::size_t k, std::span<const Exact> expected, std::span<const Exact> found);
+  /// That row's entries in scope.columns. Threads may call it at once. Its mismatches are
+  /// appended to `listing`, if that is given.
+  void add(std::size_t k, std::span<const Exact> expected, std::span<const Exact> found,
+           std::vector<Mismatch>* listing = nullptr);
 
   Comparison finish();
 

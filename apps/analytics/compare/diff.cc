@@ -65,17 +65,32 @@ Comparison diff(RowSource& expected, RowSource& found, const CompareOptions& opt
   const std::size_t step = std::min({expected.block_rows(), found.block_rows(), scope.rows.size()});
   const DenseMatrix left(a.type, step, a.columns.size());
   const DenseMatrix right(b.type, step, b.columns.size());
+  // A listed pair takes far more room than its entries, so only a few rows are listed at once.
+  constexpr std::size_t kListedAtOnce = 1 << 18;
+  std::vector<std::vector<Mismatch>> listings(
+      options.each ? std::min(step, ceil_div(kListedAtOnce, b.columns.size() + 1)) : 0);
   for (std::size_t first = 0; first < scope.rows.size(); first += step) {
     const std::size_t count = std::min(step, scope.rows.size() - first);
     expected.read_rows(std::span(rows.expected).subspan(first, count), left.slice(0, count));
     found.read_rows(std::span(rows.found).subspan(first, count), right.slice(0, count));
-    for_each_in_parallel(count, rows_per_task(b.columns.size()), control, [&](std::size_t i) {
-      if (alike && !comparer.needs(first + i) && row_bytes > 0 &&
-          std::memcmp(left.slice(i, 1).data(), right.slice(i, 1).data(), row_bytes) == 0)
-        return;
-      comparer.add(first + i, compare::widen(left, i, columns.expected),
-                   compare::widen(right, i, columns.found));
-    });
+    const std::size_t run = options.each ? listings.size() : count;
+    for (std::size_t done = 0; done < count; done += run) {
+      const auto compare_row = [&](std::size_t k) {
+        const std::size_t i = done + k;
+        if (alike && !comparer.needs(first + i) && row_bytes > 0 &&
+            std::memcmp(left.slice(i, 1).data(), right.slice(i, 1).data(), row_bytes) == 0)
+          return;
+        comparer.add(first + i, compare::widen(left, i, columns.expected),
+                     compare::widen(right, i, columns.found),
+                     options.each ? &listings[k] : nullptr);
+      };
+      for_each_in_parallel(std::min(run, count - done), rows_per_task(b.columns.size()), control,
+                           compare_row);
+      for (std::vector<Mismatch>& listing : listings) {
+        for (const Mismatch& pair : listing) options.each(pair);
+        listing.clear();
+      }
+    }
     report(control, "comparing", fraction(first + count, scope.rows.size()));
   }
   Comparison comparison = comparer.finish();

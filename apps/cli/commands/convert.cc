@@ -76,6 +76,12 @@ class Convert final : public Command {
           "neither DIMACS nor a matrix can say that routes may not cross zones, so distances would "
           "change; convert the graph file with --through-zones to accept that");
     }
+    if (has_turns(graph)) {
+      throw InputError(
+          "neither DIMACS nor a matrix can hold turns, so distances would change; convert the "
+          "graph "
+          "file without --turns to accept that");
+    }
     const int first = output_.is_matrix() ? 0 : 1;
     if (labels_.empty() && !numbered_from(graph.labels(), first)) {
       session.warn("the vertices are renumbered from " + std::to_string(first) +

@@ -7,11 +7,14 @@
 
 #include "cli/command.h"
 #include "cli/comparison.h"
+#include "cli/effects.h"
+#include "cli/figures_file.h"
 #include "cli/input.h"
 #include "engine/api/graph.h"
 #include "engine/api/runtime.h"
 #include "engine/api/table.h"
 #include "io/label_list.h"
+#include "io/output/csv.h"
 #include "io/text.h"
 
 namespace apsp::cli {
@@ -21,6 +24,7 @@ enum class SideKind { kGraph, kSaved, kPlain };
 
 struct Side {
   std::string path;
+  std::string change;  ///< The file of those that were made to its graph.
   SideKind kind = SideKind::kGraph;
   std::optional<Input> input;
   std::optional<io::PlainMatrix> plain;
@@ -32,7 +36,8 @@ struct Side {
   std::string summary() const {
     const std::string how = plain                      ? plain->format()
                             : kind == SideKind::kSaved ? "a saved result"
-                                                       : "a graph, solved now";
+                            : change.empty()           ? "a graph, solved now"
+                                             : "a graph changed by " + change + ", solved now";
     return fmt::format("{}, {}: {} x {}, {}{}", path, how, table().rows.size(),
                        table().columns.size(), name(table().type),
                        table().cutoff ? ", up to " + to_string(*table().cutoff) : "");
@@ -53,17 +58,27 @@ class Diff final : public Command {
     flags.positional("A",
                      "The expected distances: a saved result, a .npy or OMX matrix, or a graph",
                      sides_[0].path);
-    flags.positional("B", "The distances to compare with them, likewise", sides_[1].path);
+    flags.positional("B", "Those to compare, likewise; by default, A with --change", sides_[1].path,
+                     false);
     input_.declare(flags, session);
     declare_comparing(flags, options_);
     declare_plain_format(flags, plain_);
+    flags.group("Output");
+    flags.text("-o,--out", "FILE", "Write a from,to,a,b row for each pair that differs, as x.csv",
+               out_);
   }
 
   Answer run(Session& session) override {
     auto& [a, b] = sides_;
+    if (b.path.empty() && input_.reading.change.empty())
+      throw InputError("B is required, unless --change FILE makes it from A");
+    if (b.path.empty()) b.path = a.path;
     for (Side& side : sides_) side.kind = kind_of(side.path);
     take_plain_flags();
     check_usage();
+    std::optional<FiguresFile> out;
+    if (!out_.empty()) out.emplace(out_, session);
+    for (const Side& side : sides_) session.protect(side.path);
     for (Side& side : sides_) {
       if (side.kind != SideKind::kPlain) open_labelled(side, session);
     }
@@ -72,7 +87,22 @@ class Diff final : public Command {
     if (a.plain && b.plain && b.plain->has_labels() && !a.plain->has_labels()) {
       open_plain(a, b, session);
     }
-    const Comparison comparison = diff(*a.rows, *b.rows, options_);
+    // Two runs on one network should agree, and two scenarios should not.
+    std::optional<Effects> effects;
+    if (out || !input_.reading.change.empty() ||
+        (a.input && b.input &&
+         !is_same_network(a.table().graph, b.table().graph, session.control()))) {
+      effects.emplace(b.table());
+      if (out) out->add({"from", "to", "a", "b"});
+      options_.each = [&](const Mismatch& pair) {
+        effects->add(pair);
+        if (out) out->add(cells_of(pair));
+      };
+    }
+    Comparison comparison = diff(*a.rows, *b.rows, options_);
+    if (effects) comparison.patterns = effects->sentences(comparison);
+    if (out) out->finish();
+    session.commit();
     const ComparisonReport report(comparison, b.table());
     const bool same = comparison.mismatches == 0 && comparison.only_expected.empty() &&
                       comparison.only_found.empty();
@@ -90,21 +120,37 @@ class Diff final : public Command {
       table.add({"vertices only in A", io::quote_list(comparison.only_expected)});
     if (!comparison.only_found.empty())
       table.add({"vertices only in B", io::quote_list(comparison.only_found)});
-    report.add_to(table);
-    table.add({"verdict", same ? "the same" : "DIFFERENT"});
+    if (effects) {
+      effects->add_to(table, comparison);
+    } else {
+      report.add_to(table);
+      table.add({"verdict", same ? "the same" : "DIFFERENT"});
+    }
+    if (out)
+      table.add(
+          {"wrote", fmt::format("{} ({})", out_, io::counted(comparison.mismatches, "pair"))});
 
     Json json = Json::object({{"a", a.json()},
                               {"b", b.json()},
                               {"only_in_a", comparison.only_expected},
                               {"only_in_b", comparison.only_found}});
     report.add_to(json);
+    if (effects) json.add("changes", effects->json(comparison));
     json.add("warnings", session.warnings())
         .add("seconds", Json::object({{"total", session.seconds()}}));
-    return {json, same && session.quiet() ? "" : table.text() + report.first_mismatches("A", "B"),
+    const bool is_silent = session.quiet() && (same || out);
+    return {json, is_silent ? "" : table.text() + report.first_mismatches("A", "B"),
             same ? kDone : kDifferent};
   }
 
  private:
+  std::vector<std::string> cells_of(const Mismatch& pair) const {
+    const Labels& labels = sides_[1].table().graph.labels();
+    return {io::csv_cell(labels[pair.from]), io::csv_cell(labels[pair.to]),
+            distance_cell(sides_[0].table().type, pair.expected),
+            distance_cell(sides_[1].table().type, pair.found)};
+  }
+
   SideKind kind_of(const std::string& path) const {
     if (is_result_file(path)) return SideKind::kSaved;
     if (io::is_array_file(path)) {
@@ -137,7 +183,11 @@ class Diff final : public Command {
     if (plain_.pitch > 0 && plain_.raw == nullptr) throw InputError("--pitch needs --raw");
     if (plain_.raw != nullptr && std::ranges::none_of(sides_, is_raw))
       throw InputError("--raw needs a file that is a bare dump, with no .npy header");
-    if (sides_[0].path == "-" && sides_[1].path == "-")
+    const auto is_graph = [](const Side& side) { return side.kind == SideKind::kGraph; };
+    const ReadOptions& reading = input_.reading;
+    if (std::ranges::count(sides_, "-", &Side::path) + (reading.change == "-") +
+            (reading.turns == "-") * std::ranges::count_if(sides_, is_graph) >
+        1)
       throw InputError("standard input can be read only once; name a file");
     if (has(SideKind::kGraph)) return;
     if (!input_.reading_flags.empty()) {
@@ -153,8 +203,13 @@ class Diff final : public Command {
     if (side.kind == SideKind::kSaved) {
       // These are for the other side.
       flags.reading_flags.clear();
+      flags.reading.change.clear();
+      flags.reading.turns.clear();
       if (has(SideKind::kGraph)) flags.solving = {.cutoff = flags.solving.cutoff};
     }
+    // Of two graphs, A is the one before the change.
+    if (&side == sides_.data() && sides_[1].kind == SideKind::kGraph) flags.reading.change.clear();
+    if (side.kind == SideKind::kGraph) side.change = flags.reading.change.string();
     Input& input = side.input.emplace(side.path, flags, session);
     // Solving a table of distances would mend those that are too long, and hide them.
     if (side.kind == SideKind::kGraph && flags.reading.format == Format::kAuto &&
@@ -202,13 +257,14 @@ class Diff final : public Command {
   InputFlags input_;
   CompareOptions options_;
   io::PlainFormat plain_;
+  std::string out_;
 };
 
 }  // namespace
 
 extern const CommandEntry kDiff = {
     "diff", "Compare two results by label, and say where they differ",
-    "  apsp diff before.bin after.bin\n"
+    "  apsp diff before.bin after.bin --out changed.csv\n"
     "  apsp diff dist.bin theirs.npy --tolerance 1e-6\n"
     "  apsp diff dist.bin floats.raw --raw f32 --no-path 1e30 --json\n",
     make_command<Diff>};

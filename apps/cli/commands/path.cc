@@ -227,7 +227,8 @@ class FindPaths final : public InputCommand {
           "FILE");
     }
     if (pairs_ == "-" &&
-        (path_ == "-" || input_.zones == "@-" || input_.from == "@-" || input_.to == "@-")) {
+        (path_ == "-" || input_.reading.change == "-" || input_.reading.turns == "-" ||
+         input_.zones == "@-" || input_.from == "@-" || input_.to == "@-")) {
       throw InputError("standard input can be read only once; name a file");
     }
   }

@@ -9,6 +9,7 @@
 #include "cli/overview.h"
 #include "engine/api/graph.h"
 #include "engine/api/table.h"
+#include "engine/api/turns.h"
 #include "io/text.h"
 
 namespace apsp::cli {
@@ -16,9 +17,10 @@ namespace {
 
 std::string sketch(const Graph& graph) {
   const GraphTraits& traits = graph.traits();
-  return fmt::format("{}, {}, {} closed to through routes", io::counted(graph.edges(), "edge"),
+  return fmt::format("{}, {}, {} closed to through routes{}", io::counted(graph.edges(), "edge"),
                      graph.directed() ? "directed" : "undirected",
-                     io::counted(traits.no_through.size(), "zone"));
+                     io::counted(traits.no_through.size(), "zone"),
+                     has_turns(graph) ? ", " + io::counted(turns_of(graph).size(), "turn") : "");
 }
 
 /// The usual reason why every distance of a saved result is wrong.

@@ -64,6 +64,11 @@ struct ReadOptions {
   bool largest_weak_component = false;  ///< Keep only the largest weak component.
   /// Which table of a database, matrix of an OMX file, or network of a Pajek project.
   std::string table = {};
+  /// Tables that apply to the graph once it is read, in this order. `change` has rows of from, to
+  /// and weight, which set or add edges; inf closes them. `turns` has rows of from, via, to and
+  /// perhaps a penalty, as Graph::with_turns() takes them; or is a GMNS movement table.
+  std::filesystem::path change = {};
+  std::filesystem::path turns = {};
 };
 
 /// Reads `path`, or standard input for "-", unpacking gzip, bzip2 and zstd. The graph's

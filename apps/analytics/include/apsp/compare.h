@@ -78,6 +78,8 @@ struct CompareOptions {
   std::optional<double> absolute_tolerance = {};
   std::size_t listed = 10;  ///< The most mismatches in Comparison::first.
   std::size_t tile = 0;     ///< The side of a tile. 0 takes the power of two that fits them best.
+  /// diff() shows it every mismatch, in the order of the checked table, on the caller's thread.
+  std::function<void(const Mismatch&)> each = {};
 };
 
 /// Compares every pair that both tables hold, matched by label, up to the lower of their cutoffs.
@@ -92,7 +94,7 @@ struct VerifyOptions {
 };
 
 /// Checks `found`, matched to `graph` by label, against Boost.Graph's Dijkstra and Bellman-Ford,
-/// which share no code with the solver. Honours the table's cutoff and the graph's no_through.
+/// which share no code with the solver. Honours the cutoff, no_through and turns.
 /// Throws InputError for a label that the graph lacks, and NegativeCycleError. Takes 16 bytes an
 /// arc, and a search's time a row.
 Comparison verify(const Graph& graph, RowSource& found, const VerifyOptions& options = {});
