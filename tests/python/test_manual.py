@@ -9,7 +9,9 @@ import apsp
 
 
 def examples(root, on_gpu):
-    pages = "".join((root / "docs" / page).read_text() for page in ("python.md", "networkx.md"))
+    pages = "".join(
+        (root / "docs" / page).read_text() for page in ("python.md", "networkx.md", "scenarios.md")
+    )
     blocks = re.findall(r"```pycon\n(.*?)```", pages, re.DOTALL)
     return "\n".join(block for block in blocks if ("cupy" in block) == on_gpu)
 

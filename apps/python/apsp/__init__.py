@@ -14,6 +14,7 @@ from ._core import version as _version
 from ._cuda_result import CudaResult
 from ._demand import Demand, read_demand
 from ._devices import Devices, devices
+from ._diff import diff
 from ._errors import Error, InputError, NegativeCycleError, ResourceError
 from ._graph import Graph
 from ._in_place import solve_in_place
@@ -59,6 +60,7 @@ __all__ = [
     "criticality",
     "devices",
     "diameter",
+    "diff",
     "eccentricity",
     "edge_betweenness",
     "harmonic",

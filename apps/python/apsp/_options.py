@@ -68,6 +68,8 @@ class ReadOptions(Limits, total=False):
     zeros: Zeros | None
     no_path: float | None
     keep_columns: bool | str | Iterable[Hashable] | None
+    change: Any
+    turns: Any
 
 
 class Options(ReadOptions, total=False):
@@ -176,7 +178,7 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
     **dict.fromkeys(("no_path", "cutoff", "min_weight"), number),
     **dict.fromkeys(("labels", "zones", "rows", "columns"), _label_list),
     **dict.fromkeys(("source", "target", "weight", "reverse_weight"), lambda name, value: value),
-    **dict.fromkeys(("edge_index", "edge_weight"), lambda name, value: value),
+    **dict.fromkeys(("edge_index", "edge_weight", "change", "turns"), lambda name, value: value),
     **dict.fromkeys(("where", "encoding"), _text),
 }
 

@@ -16,6 +16,7 @@ from ._graph import Graph
 from ._options import LIMITS, READING, ReadOptions, among, checked, limits, refuse
 from ._progress import finish
 from ._result import Result, as_result
+from ._scenario import SCENARIO, with_scenario
 
 
 def file_name(path: Any) -> str:
@@ -85,7 +86,18 @@ def _refuse_misplaced(source: Any, given: Given) -> None:
             )
 
 
+def is_read(source: Any) -> bool:
+    """Whether it is a graph or a result, which reading options cannot change."""
+    if isinstance(source, str | bytes | os.PathLike):
+        return _core.is_result_file(file_name(source))
+    return isinstance(
+        as_result(source) if isinstance(source, np.ndarray) else source, Graph | Result
+    )
+
+
 def open_source(source: Any, given: Given) -> Graph | Result:
+    if among(given, SCENARIO):
+        return with_scenario(given, lambda rest: open_source(source, rest), is_read(source))
     _refuse_misplaced(source, given)
     if isinstance(source, str | bytes | os.PathLike):
         name = _existing(source)
@@ -136,6 +148,9 @@ def read(graph: Any = None, /, **options: Unpack[ReadOptions]) -> Graph:
     zeros: whether a 0 off a matrix's diagonal is one of the "edges", or "missing".
     no_path: a weight that means no edge, such as -1 or nan.
     keep_columns: the columns or edge attributes for Graph.columns, or True for all.
+    change: rows of (from, to, weight) that set or add edges; inf closes one.
+    turns: rows of (from, via, to[, penalty]), where none or inf is a ban; or a GMNS movement table.
+        Each is a path, a frame or a list, and also applies to a Graph, or to that of a result.
 
     and, as for every function, what the call may use:
 

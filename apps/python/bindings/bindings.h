@@ -9,6 +9,7 @@ namespace nb = nanobind;
 
 void bind_graphs(nb::module_& module);
 void bind_frames(nb::module_& module);
+void bind_scenarios(nb::module_& module);
 void bind_jobs(nb::module_& module);
 void bind_in_place(nb::module_& module);
 void bind_csgraph(nb::module_& module);

@@ -62,6 +62,7 @@ void bind(nb::module_& module) {
   bind_graphs(module);
   bind_frames(module);
   bind_jobs(module);
+  bind_scenarios(module);
   bind_in_place(module);
   bind_csgraph(module);
   bind_pickles(module);
