@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(apsp VERSION 0.1.0 DESCRIPTION "All-pairs shortest paths" LANGUAGES CXX)
 
-option(APSP_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(APSP_CUDA "Build the CUDA back end if nvcc is found, or REQUIRED to fail without it" ON)
 option(APSP_COMMAND "Build the command, which the tests need" ${PROJECT_IS_TOP_LEVEL})
 option(APSP_INSTALL "Install the package with cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(APSP_MPI "Build apsp-mpi if MPI is found" ${PROJECT_IS_TOP_LEVEL})
@@ -17,6 +17,7 @@ option(APSP_FUZZ "Build the libFuzzer programs, with Clang" OFF)
 include(cmake/Toolchain.cmake)
 include(cmake/Layers.cmake)
 
+set(APSP_LIBRARY_LAYERS apsp_kernels apsp_engine apsp_io apsp_analytics)
 add_subdirectory(kernels)
 add_subdirectory(engine)
 add_subdirectory(io)

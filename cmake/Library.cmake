@@ -1,10 +1,8 @@
 # apsp::apsp, the library that other projects link: the layers' objects as one shared library. It
 # hands on the public headers and C++20, and none of our flags, private headers or dependencies.
-set(library_layers apsp_kernels apsp_engine apsp_io apsp_analytics)
-
 add_library(apsp_library SHARED)
 add_library(apsp::apsp ALIAS apsp_library)
-foreach(layer ${library_layers})
+foreach(layer ${APSP_LIBRARY_LAYERS})
   target_sources(apsp_library PRIVATE $<TARGET_OBJECTS:${layer}>)
   get_target_property(folder ${layer} SOURCE_DIR)
   list(APPEND APSP_PUBLIC_HEADERS ${folder}/include/)
