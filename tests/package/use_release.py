@@ -19,7 +19,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from use_package import ROOT, expect, run
+from use_package import HERE, ROOT, expect, run
 
 WHEEL_LIMIT_BYTES = 100_000_000  # PyPI's
 EVERY_GPU = {"sm_75", "sm_80", "sm_90", "sm_100", "sm_120", "compute_90"}
@@ -84,7 +84,7 @@ def install(wheel: Path, environment: Path) -> None:
     os.environ["PATH"] = str(environment / "bin")
     pip = (sys.executable, "-m", "pip", "--python", environment / "bin/python")
     pins = ROOT / "tests/python/requirements.txt"
-    run(*pip, "install", "--no-compile", "--only-binary=:all:", "-c", pins, wheel)
+    run(*pip, "install", "--no-compile", "--only-binary=:all:", "-c", pins, wheel, "networkx")
 
 
 def check_omx() -> None:
@@ -131,6 +131,16 @@ def endings(program: str | Path) -> list[tuple[int, bytes, bytes]]:
     return ends
 
 
+def check_networkx() -> None:
+    script = ["python", shutil.copy(HERE / "networkx_script.py", ".")]
+    with_ours = os.environ | {"NETWORKX_BACKEND_PRIORITY": "apsp"}
+    done = subprocess.run(script, env=with_ours, capture_output=True, text=True, check=False)
+    expect(done.returncode == 0, done.stderr)
+    expect(done.stdout == run(*script), "NetworkX prints something else with the back end")
+    ran = set(re.findall(r"Using backend 'apsp' for call to '(\w+)'", done.stderr))
+    expect({"betweenness_centrality", "closeness_centrality"} <= ran, f"the back end ran {ran}")
+
+
 def main() -> None:
     expect(len(sys.argv) > 1 and sys.argv[2:] in ([], ["--every-gpu"]), __doc__)
     dist = Path(sys.argv[1]).resolve()
@@ -156,6 +166,7 @@ def main() -> None:
         check_omx()
         ours, theirs = endings("apsp"), endings(native)
         expect(ours == theirs, f"the wheel's command ends with\n{ours}\nand not\n{theirs}")
+        check_networkx()
     print("the release works")
 
 
