@@ -229,7 +229,7 @@ def test_work_queued_on_another_stream_comes_first(gpu, random_weights, closure)
         for _ in range(100):
             ballast += 1
         array += 5
-        apsp.solve_in_place(array)
+        apsp.solve_in_place(array, zeros="edges")  # or else looking at the zeros would wait
         assert_array_equal(gpu.get(array), closure(weights + 5))
 
 

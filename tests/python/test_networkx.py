@@ -240,6 +240,9 @@ def test_the_conversion_is_cached_and_never_stale():
         assert nx.diameter(twin, weight="weight", backend="apsp") == 12
     graph.add_edge(0, 3)
     assert nx.diameter(graph, backend="apsp") == nx.diameter(view, backend="apsp") == 2
+    with pytest.raises(nx.NetworkXError):
+        graph.add_edges_from([(0, 2), (1, 3), ("no edge",)])
+    assert nx.diameter(graph, backend="apsp") == 1
 
 
 SCRIPT = """

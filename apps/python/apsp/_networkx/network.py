@@ -74,7 +74,8 @@ class Arcs:
         self.place_of = {node: place for place, node in enumerate(self.nodes)}
         heads = map(self.place_of.__getitem__, chain.from_iterable(neighbours))
         self.heads = np.fromiter(heads, np.uint32)
-        self.tails = np.arange(len(graph), dtype=np.uint32).repeat(list(map(len, neighbours)))
+        self.degrees = list(map(len, neighbours))
+        self.tails = np.arange(len(graph), dtype=np.uint32).repeat(self.degrees)
 
 
 class Network:
@@ -268,6 +269,8 @@ def network(
     symmetric = not graph.is_directed() and not (values and callable(weight))
     cache = _cache_of(graph)
     last = cache.get(backwards)
+    if last is not None and last.arcs.degrees != list(map(len, neighbours)):
+        last = None  # NetworkX keeps its cache if add_edges_from() fails half way.
     if (
         last is not None
         and (last.rule, last.symmetric) == (rule, symmetric)
