@@ -1,6 +1,7 @@
 """Graphs and results pickle whole, and a view of a result is that result or refused."""
 
 import copy
+import itertools
 import pickle
 
 import networkx as nx
@@ -27,6 +28,11 @@ GRAPHS = {
     "matrix": lambda _: apsp.read(np.eye(4, k=1) * 2.5, zeros="missing", labels=list("wxyz")),
     "keys": lambda _: apsp.read(nx.MultiGraph([((0, 1), 1, "k"), (1, "1", "l"), (1, "1", "m")])),
     "zones": lambda _: apsp.read([(1, 2), (2, 3), (1, 4), (4, 5), (5, 3)], zones=[2]),
+    "scenario": lambda _: apsp.read(
+        [("a", "b", 1), ("b", "c", 1), ("b", "d", 2), ("d", "c", 2)],
+        turns=[("a", "b", "c"), ("b", "d", "c", 0.5)],
+        change=[("b", "d", 3), ("c", "a", 1)],
+    ),
     "file": lambda datasets: apsp.read(datasets / "town.gr"),
     "empty": lambda _: apsp.read(([], [])),
 }
@@ -60,7 +66,8 @@ def test_graphs_and_results_pickle_whole(name, datasets, tmp_path):
             for fact in "rows", "columns", "exact", "method", "no_path":
                 assert getattr(twin, fact) == getattr(result, fact)
             assert all_about(twin.graph) == all_about(result.graph)
-            assert_array_equal(apsp.predecessors(twin), apsp.predecessors(result))
+            pairs = list(itertools.product(result.rows, result.columns))
+            assert apsp.paths(twin, pairs) == apsp.paths(result, pairs)
 
 
 def test_a_damaged_file_is_not_pickled(tmp_path):
