@@ -41,6 +41,8 @@ std::vector<hsize_t> shape_of(const Handle& space) {
   return shape;
 }
 
+}  // namespace
+
 struct Dataset {
   std::string name;
   Handle handle;
@@ -70,6 +72,8 @@ struct Dataset {
     return value;
   }
 };
+
+namespace {
 
 /// The datasets in a group that have `rank` dimensions, by name.
 std::vector<Dataset> datasets_in(const Handle& file, const char* group_name, std::size_t rank) {
