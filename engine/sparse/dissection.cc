@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/runtime/monitor.h"
+#include "engine/sparse/best_separator.h"
 #include "engine/sparse/separator.h"
 #include "engine/sparse/tuning.h"
 #include "engine/table/rows.h"
@@ -70,16 +71,25 @@ std::vector<Piece> pieces_of(const Lists<Vertex>& graph, std::span<const Vertex>
   return pieces;
 }
 
-Cut cut_of(Piece piece, const Control& control) {
-  Cut cut;
-  // A cube has separators of n^(2/3) nodes. Cutting a graph with far larger ones saves little.
-  const auto most = static_cast<std::size_t>(3 * std::pow(piece.nodes.size(), 2.0 / 3));
+/// A cube has separators of n^(2/3) nodes. Cutting a graph with far larger ones saves little.
+std::size_t widest_separator(const Piece& piece) {
+  return static_cast<std::size_t>(3 * std::pow(piece.nodes.size(), 2.0 / 3));
+}
+
+std::optional<std::vector<Vertex>> quick_separator(const Piece& piece, std::size_t& steps,
+                                                   const Control& control) {
+  if (piece.nodes.size() <= kLeafNodes) return std::nullopt;
   const auto size = static_cast<double>(piece.nodes.size());
   const auto ends =
       static_cast<std::size_t>(std::max(size / 3, (size - kWidestBand * std::sqrt(size)) / 2));
-  const auto separator = piece.nodes.size() > kLeafNodes
-                             ? find_separator(piece.graph, ends, most, cut.steps, control)
-                             : std::nullopt;
+  return find_separator(piece.graph, ends, widest_separator(piece), steps, control);
+}
+
+Cut cut_of(Piece piece, Effort effort, const Control& control) {
+  Cut cut;
+  const auto separator = effort == Effort::kQuick
+                             ? quick_separator(piece, cut.steps, control)
+                             : best_separator(piece.graph, widest_separator(piece), control);
   if (!separator) {
     cut.own = std::move(piece.nodes);
     return cut;
@@ -110,7 +120,7 @@ void find_boundary(const Lists<Vertex>& graph, const Dissection& tree, Front& fr
 
 }  // namespace
 
-Dissection dissect(const Lists<Vertex>& graph, const Control& control) {
+Dissection dissect(const Lists<Vertex>& graph, const Control& control, Effort effort) {
   const int threads = thread_count(control);
   Dissection tree;
   std::vector<Cut> cuts(1);
@@ -131,8 +141,9 @@ Dissection dissect(const Lists<Vertex>& graph, const Control& control) {
       tree.steps += static_cast<double>(cut.steps);
     }
     cuts.assign(pieces.size(), {});
-    cpu::parallel_for(pieces.size(), threads,
-                      [&](std::size_t i, int) { cuts[i] = cut_of(std::move(pieces[i]), control); });
+    cpu::parallel_for(pieces.size(), threads, [&](std::size_t i, int) {
+      cuts[i] = cut_of(std::move(pieces[i]), effort, control);
+    });
   }
 
   tree.place_of.resize(graph.size());

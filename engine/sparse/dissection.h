@@ -35,7 +35,13 @@ inline double dissection_bytes(std::size_t nodes, std::size_t arcs) {
   return static_cast<double>(128 * nodes + 4 * arcs * sizeof(Vertex));
 }
 
+enum class Effort {
+  kQuick,     ///< One cut near the middle of each piece.
+  kThorough,  ///< The best of several directions, for an order that serves many times.
+};
+
 /// Every arc of `graph` has a twin. The result does not depend on the number of threads.
-Dissection dissect(const Lists<Vertex>& graph, const Control& control);
+Dissection dissect(const Lists<Vertex>& graph, const Control& control,
+                   Effort effort = Effort::kQuick);
 
 }  // namespace apsp

@@ -49,7 +49,7 @@ std::vector<Vertex> contraction_order(const Lists<Vertex>& arcs, const Control& 
     for (const auto& next : rounds.neighbours[rank]) core.all.push_back(next.other - contracted);
     core.close();
   }
-  const Dissection tree = dissect(core, control);
+  const Dissection tree = dissect(core, control, Effort::kThorough);
   for (std::size_t place = core.size(); place-- > 0;)
     rounds.order.push_back(rounds.core[tree.node_at[place]]);
   return std::move(rounds.order);

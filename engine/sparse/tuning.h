@@ -72,7 +72,7 @@ inline constexpr double kBytesPerLink = 64;
 
 /// One core's cost of ordering a graph without its weights, for each node and arc, and of
 /// customising a triangle.
-inline constexpr double kOrderingStep = 500e-9;
+inline constexpr double kOrderingStep = 1000e-9;
 inline constexpr double kCustomisedTriangle = 4e-9;
 
 /// A customised hierarchy has more shortcuts than one that is contracted for its weights. So that
