@@ -14,43 +14,56 @@ namespace apsp::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// Lanes hold a key's words as signed integers, which more instruction sets can compare. So the low
+/// one has its top bit flipped.
+constexpr std::uint64_t kFlipped = std::uint64_t{1} << 63;
+
+HWY_INLINE void set_key(Lanes<std::int64_t>* words, std::size_t lane, PathKey key) {
+  words[0][lane] = static_cast<std::int64_t>(high_word(key));
+  words[1][lane] = static_cast<std::int64_t>(low_word(key) ^ kFlipped);
+}
+
 /// Lowers the keys at `depth` by the shortcuts down to v, and sets those that each lane takes.
 HWY_INLINE void relax_keys(const KeyedHierarchy& hierarchy, std::uint32_t v, std::size_t depth,
-                           Lanes<std::uint64_t>* keys, Lanes<std::uint32_t>& taken) {
-  using Tag = hn::CappedTag<std::uint64_t, kAlongLanes>;
+                           Lanes<std::int64_t>* keys, Lanes<std::uint32_t>& taken) {
+  using Tag = hn::CappedTag<std::int64_t, kAlongLanes>;
   constexpr Tag kTag;
   constexpr std::size_t kLanes = hn::MaxLanes(kTag);
-  constexpr std::size_t kParts = kAlongLanes / kLanes;
-  hn::Vec<Tag> high[kParts];
-  hn::Vec<Tag> low[kParts];
-  hn::Vec<Tag> best[kParts];
-  for (std::size_t p = 0; p < kParts; ++p) {
-    high[p] = hn::Load(kTag, &keys[2 * depth][p * kLanes]);
-    low[p] = hn::Load(kTag, &keys[2 * depth + 1][p * kLanes]);
-    best[p] = hn::Set(kTag, kNoIndex);
-  }
-  for (std::uint32_t s = hierarchy.first[2 * v + 1]; s < hierarchy.first[2 * v + 2]; ++s) {
-    const KeyedShortcut& shortcut = hierarchy.shortcuts[s];
-    const Lanes<std::uint64_t>* from = keys + 2 * shortcut.other_depth;
-    const auto more_high = hn::Set(kTag, high_word(shortcut.key));
-    const auto more_low = hn::Set(kTag, low_word(shortcut.key));
+  constexpr std::size_t kParts = 2;  // which leave registers to spare
+  const auto minus_one_if_less = [=](hn::Vec<Tag> a, hn::Vec<Tag> b)
+                                     HWY_ATTR { return hn::VecFromMask(kTag, hn::Lt(a, b)); };
+  Lanes<std::int64_t> wide;
+  for (std::size_t first = 0; first < kAlongLanes; first += kParts * kLanes) {
+    hn::Vec<Tag> high[kParts];
+    hn::Vec<Tag> low[kParts];
+    hn::Vec<Tag> best[kParts];
     for (std::size_t p = 0; p < kParts; ++p) {
-      const auto sum_low = hn::Add(hn::Load(kTag, &from[1][p * kLanes]), more_low);
-      const auto carry = hn::VecFromMask(kTag, hn::Lt(sum_low, more_low));  // all ones
-      const auto sum_high =
-          hn::Sub(hn::Add(hn::Load(kTag, &from[0][p * kLanes]), more_high), carry);
-      const auto is_less = hn::Or(hn::Lt(sum_high, high[p]),
-                                  hn::And(hn::Eq(sum_high, high[p]), hn::Lt(sum_low, low[p])));
-      high[p] = hn::IfThenElse(is_less, sum_high, high[p]);
-      low[p] = hn::IfThenElse(is_less, sum_low, low[p]);
-      best[p] = hn::IfThenElse(is_less, hn::Set(kTag, s), best[p]);
+      high[p] = hn::Load(kTag, &keys[2 * depth][first + p * kLanes]);
+      low[p] = hn::Load(kTag, &keys[2 * depth + 1][first + p * kLanes]);
+      best[p] = hn::Set(kTag, kNoIndex);
     }
-  }
-  Lanes<std::uint64_t> wide;
-  for (std::size_t p = 0; p < kParts; ++p) {
-    hn::Store(high[p], kTag, &keys[2 * depth][p * kLanes]);
-    hn::Store(low[p], kTag, &keys[2 * depth + 1][p * kLanes]);
-    hn::Store(best[p], kTag, &wide[p * kLanes]);
+    for (std::uint32_t s = hierarchy.first[2 * v + 1]; s < hierarchy.first[2 * v + 2]; ++s) {
+      const KeyedShortcut& shortcut = hierarchy.shortcuts[s];
+      const Lanes<std::int64_t>* from = keys + 2 * shortcut.other_depth;
+      const auto more_high = hn::Set(kTag, static_cast<std::int64_t>(high_word(shortcut.key)));
+      const auto more_low = hn::Set(kTag, static_cast<std::int64_t>(low_word(shortcut.key)));
+      for (std::size_t p = 0; p < kParts; ++p) {
+        const auto from_low = hn::Load(kTag, &from[1][first + p * kLanes]);
+        const auto sum_low = hn::Add(from_low, more_low);
+        const auto sum_high =
+            hn::Sub(hn::Add(hn::Load(kTag, &from[0][first + p * kLanes]), more_high),
+                    minus_one_if_less(sum_low, from_low));
+        const auto is_less = hn::Lt(hn::Add(sum_high, minus_one_if_less(sum_low, low[p])), high[p]);
+        high[p] = hn::IfThenElse(is_less, sum_high, high[p]);
+        low[p] = hn::IfThenElse(is_less, sum_low, low[p]);
+        best[p] = hn::IfThenElse(is_less, hn::Set(kTag, s), best[p]);
+      }
+    }
+    for (std::size_t p = 0; p < kParts; ++p) {
+      hn::Store(high[p], kTag, &keys[2 * depth][first + p * kLanes]);
+      hn::Store(low[p], kTag, &keys[2 * depth + 1][first + p * kLanes]);
+      hn::Store(best[p], kTag, &wide[first + p * kLanes]);
+    }
   }
   for (std::size_t l = 0; l < kAlongLanes; ++l) taken[l] = static_cast<std::uint32_t>(wide[l]);
 }
@@ -70,25 +83,33 @@ HWY_INLINE void climb_all(AlongPanel& panel) {
     climb(panel.hierarchy, panel.sources[l], &panel.rungs[l * height]);
 }
 
-/// Calls visit(i, depth, taken) once the keys of swept node i are final.
+/// Calls visit(i, depth, taken) once the keys of swept node i are final. That reads `width` of the
+/// `words` of each shortcut taken.
 template <class Visit>
-HWY_INLINE void descend_all(AlongPanel& panel, Visit visit) {
+HWY_INLINE void descend_all(AlongPanel& panel, const void* words, std::size_t width, Visit visit) {
+  constexpr std::size_t kNodesAhead = 4;
+  constexpr std::size_t kLineBytes = 64;
   const KeyedHierarchy hierarchy = panel.hierarchy;
-  Lanes<std::uint64_t>* const keys = panel.keys.data();
+  const auto prefetch = [&](std::uint32_t v, const void* list, std::size_t each) {
+    const std::size_t end = hierarchy.first[2 * v + 2] * each;
+    for (std::size_t at = hierarchy.first[2 * v + 1] * each; at < end; at += kLineBytes)
+      __builtin_prefetch(static_cast<const char*>(list) + at);
+  };
   std::size_t first_below = 0;
   for (std::size_t i = 0; i < panel.swept.size(); ++i) {
+    const std::uint32_t coming =
+        panel.swept[std::min(i + kNodesAhead, panel.swept.size() - 1)].node;
+    prefetch(coming, hierarchy.shortcuts, sizeof(KeyedShortcut));
+    prefetch(coming, words, width * sizeof(Word));
     const std::uint32_t v = panel.swept[i].node;
     const TreeNode node = hierarchy.nodes[v];
-    keys[2 * node.depth].fill(high_word(kNoPath<PathKey>));
-    keys[2 * node.depth + 1].fill(0);
+    Lanes<std::int64_t>* const own = &panel.keys[2 * node.depth];
+    for (std::size_t l = 0; l < kAlongLanes; ++l) set_key(own, l, kNoPath<PathKey>);
     while (first_below < kAlongLanes && panel.sources[first_below] < v) ++first_below;
-    for (std::size_t l = first_below; l < kAlongLanes && panel.sources[l] < v + node.subtree; ++l) {
-      const PathKey climbed = panel.rungs[l * hierarchy.height + node.depth].key;
-      keys[2 * node.depth][l] = high_word(climbed);
-      keys[2 * node.depth + 1][l] = low_word(climbed);
-    }
+    for (std::size_t l = first_below; l < kAlongLanes && panel.sources[l] < v + node.subtree; ++l)
+      set_key(own, l, panel.rungs[l * hierarchy.height + node.depth].key);
     Lanes<std::uint32_t> taken;
-    relax_keys(hierarchy, v, node.depth, keys, taken);
+    relax_keys(hierarchy, v, node.depth, panel.keys.data(), taken);
     visit(i, node.depth, taken);
   }
 }
@@ -109,7 +130,8 @@ struct SumVisitor {
     if (take_one_shortcut(taken)) {
       for (std::size_t k = 0; k < width; ++k) {
         const double value = summing.values[taken[0] * width + k];
-        const Lanes<double> before = sums_before(taken[0])[k];
+        const Lanes<double>& before = sums_before(taken[0])[k];
+#pragma omp simd
         for (std::size_t l = 0; l < kAlongLanes; ++l) own[k][l] = before[l] + value;
       }
     } else {
@@ -127,7 +149,7 @@ struct SumVisitor {
     if (column == kNoIndex) return;
     Lanes<Word> distances;
     for (std::size_t l = 0; l < kAlongLanes; ++l) {
-      distances[l] = summing.rule(panel.keys[2 * depth][l], panel.keys[2 * depth + 1][l],
+      distances[l] = summing.rule(panel.keys[2 * depth][l], panel.keys[2 * depth + 1][l] ^ kFlipped,
                                   potentials[l], summing.potentials[column]);
     }
     Lanes<Word>* out = entries + column * (1 + width);
@@ -152,16 +174,18 @@ void sum_along(AlongPanel& panel, const Summing& summing, const Lanes<Word>& pot
                    summing.values, summing.width,
                    panel.rung_sums.data() + l * height * summing.width);
   }
-  descend_all(panel, SumVisitor{panel, summing, potentials, entries});
+  descend_all(panel, summing.values, summing.width,
+              SumVisitor{panel, summing, potentials, entries});
 }
 
 Load load_along(AlongPanel& panel, const Lanes<Load>* trips, Load* flows) {
   const KeyedHierarchy hierarchy = panel.hierarchy;
   climb_all(panel);
   panel.taken.resize(panel.swept.size());
-  descend_all(panel, [all = panel.taken.data()](std::size_t i, std::size_t, const auto& taken) {
-    all[i] = taken;
-  });
+  descend_all(panel, nullptr, 0,
+              [all = panel.taken.data()](std::size_t i, std::size_t, const auto& taken) {
+                all[i] = taken;
+              });
 
   panel.loads.resize(hierarchy.height);
   panel.rung_loads.resize(kAlongLanes * hierarchy.height);

@@ -24,7 +24,7 @@ struct AlongPanel {
   std::vector<Rung> rungs = {};  ///< By lane, and then by depth.
   std::vector<double> rung_sums = {};
   std::vector<Load> rung_loads = {};
-  std::vector<Lanes<std::uint64_t>> keys = {};  ///< By depth: the high words, and the low ones.
+  std::vector<Lanes<std::int64_t>> keys = {};  ///< By depth: the high words, and the low ones.
   std::vector<Lanes<double>> sums = {};
   std::vector<Lanes<Load>> loads = {};
   std::vector<Lanes<std::uint32_t>> taken = {};  ///< The shortcuts to each swept node.
