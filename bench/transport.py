@@ -1,7 +1,8 @@
 """Time skims, loading and criticality on ChicagoRegional, and new weights on New York's roads.
 
 `chicago` runs beside AequilibraE, each on one thread. `new_york` uses every core, and the GPU if
-there is one. Reading and each program's one-time preparation are left out. Trips are seeded.
+there is one. Reading is left out. "The first time" includes apsp's order of contraction.
+Trips are seeded.
 """
 
 import argparse
@@ -30,51 +31,40 @@ def best(call: Callable[[], Any], repeats: int = 3) -> tuple[float, Any]:
 
 
 class Peer:
-    """AequilibraE, with its graph prepared and compressed."""
+    """AequilibraE 2. Its skims use a compacted graph that is built beforehand."""
 
     def __init__(self, graph: apsp.Graph, trips: Array) -> None:
         import pandas as pd
         from aequilibrae.matrix import AequilibraeMatrix
-        from aequilibrae.paths import Graph
+        from aequilibrae.routing import Network
 
         tails, heads, weights = graph.edge_list()
         links = {"link_id": np.arange(1, len(tails) + 1), "a_node": tails, "b_node": heads}
         columns = {name: graph.columns[name].astype(float) for name in COLUMNS}
-        self.graph = Graph()
-        self.graph.network = pd.DataFrame(links | columns | {"direction": 1, "cost": weights})
-        self.graph.prepare_graph(np.array(graph.zones))
-        self.graph.set_graph("cost")
-        self.graph.set_blocked_centroid_flows(True)
-        self.matrix = AequilibraeMatrix()
-        self.matrix.create_empty(zones=len(trips), matrix_names=["trips"], memory_only=True)
-        self.matrix.index[:] = graph.zones
-        self.matrix.matrices[:, :, 0] = trips
-        self.matrix.computational_view(["trips"])
+        frame = pd.DataFrame(links | columns | {"direction": 1, "modes": "c", "cost": weights})
+        self.network = Network(frame, modes="c", centroids=graph.zones)
+        self.graph = self.network.build_graph(
+            "c", "cost", skimming=["cost", *COLUMNS], compact=True
+        )
+        self.demand = AequilibraeMatrix(graph.zones)
+        self.demand["trips"] = trips
 
     def skims(self) -> Array:
-        from aequilibrae.paths import NetworkSkimming
+        from aequilibrae.routing import NetworkSkimming
 
-        self.graph.set_skimming(["cost", *COLUMNS])
         skimming = NetworkSkimming(self.graph)
         skimming.set_cores(1)
         skimming.execute()
-        return np.array(skimming.results.skims.matrix["cost"])
+        return np.asarray(skimming.results.skims["cost"])
 
-    def loader(self) -> Callable[[], Array]:
-        from aequilibrae.paths import AssignmentResults, allOrNothing
+    def load(self) -> Array:
+        from aequilibrae.traffic import TrafficAssignment, TrafficClass
 
-        self.graph.set_skimming([])
-        results = AssignmentResults()
-        results.set_cores(1)
-        results.prepare(self.graph, self.matrix)
-
-        def load() -> Array:
-            self.graph.set_graph("cost")
-            results.reset()
-            allOrNothing("cars", self.matrix, self.graph, results).execute()
-            return np.array(results.get_load_results().sort_index().trips_tot)
-
-        return load
+        cars = TrafficClass(
+            mode="c", cost="cost", demand=self.demand, graph_options={"compact": True}
+        )
+        flows = TrafficAssignment(network=self.network, classes=[cars]).execute(cores=1)
+        return np.asarray(flows.sort_index().trips_tot)
 
 
 def chicago(datasets: Path) -> None:
@@ -99,7 +89,7 @@ def chicago(datasets: Path) -> None:
     # Congested costs have all the digits of a double.
     congested = weights * (1 + 1e-12 * random.random(len(weights)))
     ours, flows = best(lambda: apsp.assign(graph.with_weights(congested), trips, **one))
-    theirs, loads = best(peer.loader(), 2)
+    theirs, loads = best(peer.load, 2)
     check(np.isclose(flows @ weights, loads @ weights), "the total cost")
     faster("New weights, and loading all pairs' trips", ours, {"AequilibraE": theirs}, least=10)
 

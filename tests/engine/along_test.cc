@@ -2,6 +2,7 @@
 // then checked edge by edge against Boost.Graph's distance.
 #include <apsp/along.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
