@@ -8,14 +8,14 @@
 namespace apsp {
 namespace {
 
-PathHierarchy customise_paths(Embedding embedding, const KeyedGraph& graph) {
+PathHierarchy customise_paths(const Embedding& embedding, const KeyedGraph& graph) {
   constexpr std::size_t kShortcutsPerTask = 1 << 14;
   const Control& control = graph.control();
   const FilledGraph& filled = *embedding.filled;
   const Customisation<PathKey> ways =
       customise<PathKey>(embedding, std::get<std::vector<PathKey>>(graph.keys), control);
   PathHierarchy hierarchy;
-  hierarchy.position = std::move(embedding.position);
+  hierarchy.position = embedding.position;
   std::vector<TreeNode>& nodes = hierarchy.nodes;
   nodes.reserve(filled.size());
   for (Vertex v = 0; v < filled.size(); ++v) {
@@ -66,9 +66,9 @@ std::shared_ptr<const PathHierarchy> path_hierarchy(const KeyedGraph& graph,
   // Decimals that are asked for as floats have other keys.
   const auto variant = static_cast<int>(graph.rule.kind);
   if (auto kept = cache.find<PathHierarchy>(variant)) return kept;
-  std::optional<Embedding> embedding = embed(graph.problem.metric, graph.heads, most_triangles);
+  const auto embedding = embed(graph.problem.metric, graph.heads, most_triangles);
   if (!embedding) return nullptr;
-  return cache.keep(customise_paths(std::move(*embedding), graph), graph.control(), variant);
+  return cache.keep(customise_paths(*embedding, graph), graph.control(), variant);
 }
 
 Sweeps::Sweeps(const KeyedGraph& keyed, std::shared_ptr<const PathHierarchy> whole,

@@ -24,7 +24,7 @@ struct PathHierarchy {
   }
 };
 
-/// It stays with the graph. Null if embed() gives nothing.
+/// It stays with the graph. Null if embed() is.
 std::shared_ptr<const PathHierarchy> path_hierarchy(const KeyedGraph& graph, double most_triangles);
 
 struct Sweeps {

@@ -58,7 +58,7 @@ std::optional<Hierarchy<T>> customised_hierarchy(const Metric& metric, std::size
                                                  double most_triangles) {
   const Control& control = metric.control();
   const Digraph<T> arcs = metric.list_arcs<T>();
-  const std::optional<Embedding> embedding = embed(metric, arcs.heads, most_triangles);
+  const auto embedding = embed(metric, arcs.heads, most_triangles);
   if (!embedding) return std::nullopt;
   const FilledGraph& filled = *embedding->filled;
   const auto layout = filled.derived.get(
@@ -70,8 +70,10 @@ std::optional<Hierarchy<T>> customised_hierarchy(const Metric& metric, std::size
   const std::vector<Vertex>& line_of = layout->line_of;
   const Hierarchy<std::int16_t>& lines = layout->lines;
   hierarchy.node_at.resize(lines.size());
-  for (Vertex node = 0; node < lines.size(); ++node)
-    hierarchy.node_at[line_of[embedding->position[node]]] = node;
+  constexpr std::size_t kLinesPerTask = 1 << 14;
+  for_each_in_parallel(lines.size(), kLinesPerTask, control, [&](std::size_t node) {
+    hierarchy.node_at[line_of[embedding->position[node]]] = static_cast<Vertex>(node);
+  });
   hierarchy.core = core_of(filled, *layout, ways.lengths.get());
   hierarchy.runs = lines.runs;
   hierarchy.levels = lines.levels;

@@ -6,7 +6,7 @@
 
 namespace apsp {
 
-/// Nothing if embed() gives nothing.
+/// Nothing if embed() is null.
 template <class T>
 std::optional<Hierarchy<T>> customised_hierarchy(const Metric& metric, std::size_t cell_lines,
                                                  double most_triangles);

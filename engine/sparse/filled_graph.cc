@@ -264,8 +264,8 @@ bool has_filled_graph(const Graph& graph) {
   return data_of(graph).family->find<FilledGraph>() != nullptr;
 }
 
-std::optional<Embedding> embed(const Metric& metric, const Lists<Vertex>& arcs,
-                               double most_triangles) {
+std::shared_ptr<const Embedding> embed(const Metric& metric, const Lists<Vertex>& arcs,
+                                       double most_triangles) {
   const Graph& graph = metric.graph();
   const Control& control = metric.control();
   const auto shared = find_or_fill(*data_of(graph).family, most_triangles, control, [&] {
@@ -275,7 +275,12 @@ std::optional<Embedding> embed(const Metric& metric, const Lists<Vertex>& arcs,
                       control);
     return fill_in(open.network(), open.list_arcs<std::int16_t>().heads, most_triangles, control);
   });
-  return shared ? embed_in(shared, metric, arcs) : std::nullopt;
+  if (!shared) return nullptr;
+  // Graphs with other zones share that cache, but not the filled graph.
+  Cache& cache = topology_cache(graph);
+  if (auto kept = cache.find<Embedding>(); kept && kept->filled == shared) return kept;
+  std::optional<Embedding> found = embed_in(shared, metric, arcs);
+  return found ? cache.keep(std::move(*found), control) : nullptr;
 }
 
 }  // namespace apsp

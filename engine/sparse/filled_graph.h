@@ -54,15 +54,19 @@ struct Embedding {
   std::shared_ptr<const FilledGraph> filled;
   std::vector<Vertex> position;     ///< Of each node of the metric.
   std::vector<std::uint32_t> ways;  ///< Of each of its arcs.
+
+  double bytes() const {
+    return static_cast<double>((position.size() + ways.size()) * sizeof(Vertex));
+  }
 };
 
 /// Whether an earlier question has left the graph a filled graph.
 bool has_filled_graph(const Graph& graph);
 
 /// `arcs` are the heads of Metric::arcs(). The graphs that with_weights() makes share one filled
-/// graph, which has room for their closed edges too. Nothing if it would have more triangles than
+/// graph, which has room for their closed edges too. Null if it would have more triangles than
 /// `most_triangles`, as where there are no small separators, or would not fit in memory.
-std::optional<Embedding> embed(const Metric& metric, const Lists<Vertex>& arcs,
-                               double most_triangles);
+std::shared_ptr<const Embedding> embed(const Metric& metric, const Lists<Vertex>& arcs,
+                                       double most_triangles);
 
 }  // namespace apsp
