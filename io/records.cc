@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "io/formats/input.h"
 #include "io/label_list.h"
@@ -94,7 +95,12 @@ void Records::expect_numbers(std::size_t first, std::size_t count) {
 
 bool Records::next(std::size_t width) {
   const std::size_t above = first_data_ == 0 ? 0 : table_.rows[first_data_ - 1].line;
-  while (rows_.next()) {
+  while (lines_.next()) {
+    if (lines_.number() == 1 && lines_.text().starts_with("sep=")) continue;
+    if (!rows_.take_line()) {
+      refuse_row_in_comment();
+      continue;
+    }
     if (line() <= above || std::ranges::equal(rows_.cells(), names_)) continue;
     const std::size_t most = std::max(width, names_.size());
     if (const std::size_t filled = filled_width(rows_.cells()); filled > most) {
@@ -104,6 +110,19 @@ bool Records::next(std::size_t width) {
     return true;
   }
   return false;
+}
+
+void Records::refuse_row_in_comment() const {
+  constexpr std::array<std::string_view, 7> kErrors = {"#N/A",   "#DIV/0!", "#REF!", "#VALUE!",
+                                                       "#NAME?", "#NUM!",   "#NULL!"};
+  const std::string_view text = trim(lines_.text());
+  const std::string_view first =
+      text.substr(0, text.find_first_of(std::string{table_.separator, '\t'}));
+  if (first.empty() || (first[0] != '#' && first[0] != '%')) return;
+  if (std::ranges::count(kErrors, first) > 0)
+    lines_.fail(fmt::format("{} is a spreadsheet's error; correct the cell", quote(first)));
+  if (first.size() > 1 && labelled(labels_, first))
+    lines_.fail(fmt::format("the label {} would start a comment; put it in quotes", quote(first)));
 }
 
 std::string_view Records::cell(std::size_t column) const {

@@ -62,6 +62,9 @@ class Records {
   [[noreturn]] void fail_header(std::string_view cause) const;
 
  private:
+  /// For a line that is no row of data, lest one be lost.
+  void refuse_row_in_comment() const;
+
   LineSource& lines_;
   const Labels& labels_;
   Table table_;

@@ -40,7 +40,8 @@ bool ScenarioTable::leaves_out() {
 
 bool ScenarioTable::is_missing(std::size_t column) const {
   const std::string_view cell = records.cell(column);
-  return cell.empty() || is_missing_value(cell) || lower(cell) == "nan";
+  // A lookup that failed is no blank: it would ban a turn.
+  return cell.empty() || (is_missing_value(cell) && cell != "#N/A") || lower(cell) == "nan";
 }
 
 void ScenarioTable::fail_no_edge(Vertex tail, Vertex head, std::string_view remedy) const {

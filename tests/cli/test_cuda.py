@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from test_turns import Town, table_in
 
 METHODS = ["dense", "sparse", "search"]
 
@@ -44,6 +45,22 @@ def test_offsets_past_32_bits(apsp, card_bytes, method):
     apsp(*rows, "--device", "cpu", "--method", "search", "--out", "cpu.bin")
     apsp(*rows, "--device", "cuda", "--method", method, "--out", "cuda.bin")
     assert np.array_equal(np.load("cuda.bin"), np.load("cpu.bin"))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_turns(apsp, method):
+    town = Town(7, least=1)
+    on_gpu = *town.flags, "--device", "cuda", "--method", method
+    apsp(*on_gpu, "--out", "d.csv", "--long")
+    assert np.array_equal(table_in("d.csv", town.n), town.distances())
+    found, expected = (
+        {
+            each["vertex"]: each["value"]
+            for each in apsp.json("centrality", *flags, "-m", "betweenness")["betweenness"]
+        }
+        for flags in (on_gpu, (*town.flags, "--device", "cpu"))
+    )
+    assert found == pytest.approx(expected)
 
 
 def test_a_matrix_too_large_is_refused_with_the_numbers(apsp):

@@ -113,6 +113,12 @@ def test_columns_along_the_route(apsp):
     assert np.array_equal(sums, [[2, 2, 1, 2], [3, 3, 1.5, np.nan]], equal_nan=True)
 
 
+def test_a_label_is_not_lost_as_a_comment(apsp):
+    Path("g.csv").write_text('from,to,weight\n"#a",b,1\n')
+    assert "in quotes" in apsp.error("g.csv", "--change", "-", input="b,#a,5\n#a,b,2\n")
+    assert apsp.json("g.csv", "--change", "-", input='"#a",b,2\n')["diameter"] == 2
+
+
 def test_other_reading_flags(apsp):
     write("g.csv", "from,to,weight,mode", ["ab1w", "ab5c", "ba5c", "bc5w"])
     write("c.csv", "", ["ab4", "bc2"])

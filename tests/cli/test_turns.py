@@ -290,6 +290,8 @@ def test_what_cannot_hold_turns_is_refused(apsp, block):
         ("a,b,y\n", "no edge leads from 'b' to 'y'"),
         ("a,b\n", "a vertex is missing"),
         ("a,b,c,-1\n", "to ban the turn, write inf"),
+        ("a,b,c,#N/A\n", "'#N/A' is not a number"),
+        ("a,b,c\n#REF!,b,x\n# A remark\n", "t.csv:2: '#REF!' is a spreadsheet's error"),
         ("a,b,c,soon\n", "'soon' is not a number"),
         ("a,b,c,1\na,b,c,2\n", "t.csv:2: line 1 gives this turn another penalty"),
         ("from,via,to,id\na,b,c,7\n", "'id' may hold the penalties"),
@@ -306,6 +308,7 @@ def test_bad_tables(apsp, block, text, cause):
     [
         ("at,from,to,penalty\nb,a,c,0.1\n", 2.1),
         ("A;B;C;Penalty\r\na;b;c;0,5\r\n", 2.5),
+        ("sep=,\na,b,c,1\n# A remark\n", 3),
         ("a b c\na b c inf\n", 5),
         ("from,via,to,penalty\na,b,c,NA\n", 5),
         ("from,via,to\n", 2),
