@@ -108,7 +108,7 @@ class Sections {
  public:
   Sections(std::string_view bytes, std::uint64_t format) : whole_(bytes), tagged_(format > 1) {
     constexpr std::string_view kKnown[] = {"table", "vertices", "arcs",    "matrix",
-                                           "edges", "rows",     "columns", "turns"};
+                                           "edges", "rows",     "columns", "penalties"};
     while (tagged_ && !whole_.done()) {
       const std::string_view name = whole_.bytes();
       const bool required = whole_.flag();
@@ -204,11 +204,11 @@ Graph decode_arcs(Sections& sections, std::size_t n, GraphTraits traits) {
   }
   Graph graph = graph_of_arcs(std::move(arcs), std::move(weights), std::move(edges),
                               std::move(own_weights), std::move(traits));
-  if (!sections.has("turns")) return graph;
+  if (!sections.has("penalties")) return graph;
   expect(sections.has("edges") && graph.directed(), "list of turns");
   arc_edges(graph, {});  // Throws unless the arcs are the edges'.
   std::vector<EdgeTurn> turns;
-  Decoder& listed = sections["turns"];
+  Decoder& listed = sections["penalties"];
   for (auto left = listed.word(); left > 0; --left)
     turns.push_back({listed.word<EdgeNumber>(), listed.word<EdgeNumber>(), listed.word<double>()});
   return with_edge_turns(graph, std::move(turns), {});

@@ -41,7 +41,7 @@ class EncodedDescription::Encoder {
                                      : std::ranges::max(edges->numbers) + std::size_t{1};
     if (edges->input_edges > numbered)
       section("rows", !kRequired, [&] { word(edges->input_edges); });
-    if (has_turns(table.graph)) section("turns", kRequired, [&] { turn_fields(table.graph); });
+    if (has_turns(table.graph)) section("penalties", kRequired, [&] { turn_fields(table.graph); });
     if (edges->columns.empty()) return;
     section("columns", !kRequired, [&] {
       word(edges->columns.size());
