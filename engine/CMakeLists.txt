@@ -7,7 +7,10 @@ if(APSP_HAS_CUDA)
 else()
   apsp_layer(engine */*.cc */no_gpu/*.cc)
 endif()
-target_link_libraries(apsp_engine PUBLIC apsp_kernels)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+target_include_directories(apsp_engine SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(apsp_engine PUBLIC apsp_kernels PRIVATE ${XXHASH_LIBRARY})
 
 add_custom_target(apsp_rooms
   COMMAND ${CMAKE_COMMAND} "-DROOMS=${rooms}" -DROOT=${PROJECT_SOURCE_DIR}

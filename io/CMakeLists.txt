@@ -14,8 +14,6 @@ find_path(CGRAPH_INCLUDE_DIR graphviz/cgraph.h REQUIRED)
 find_library(CGRAPH_LIBRARY cgraph REQUIRED)
 find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-find_library(XXHASH_LIBRARY xxhash REQUIRED)
 target_include_directories(apsp_io SYSTEM PRIVATE ${CGRAPH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR}
                                                   ${XXHASH_INCLUDE_DIR})
 target_link_libraries(apsp_io PRIVATE hwy::hwy ZLIB::ZLIB BZip2::BZip2 PNG::PNG muparser::muparser

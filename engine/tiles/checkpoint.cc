@@ -1,5 +1,5 @@
-// The plan is a text file: a heading, a line that identifies the run, and a name and a number on
-// each further line. It is written before anything else and deleted first, so a folder without it
+// The plan is a text file: a heading, a line that identifies the run, lines of a name and a number,
+// and a checksum. It is written before anything else and deleted first, so a folder without it
 // holds nothing of use.
 #include "engine/tiles/checkpoint.h"
 
@@ -8,6 +8,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "engine/runtime/checksum.h"
 #include "engine/runtime/durable_file.h"
 
 namespace apsp {
@@ -15,8 +16,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kHeading = "apsp checkpoint 2";
-constexpr std::string_view kLastLine = "end\n";
+constexpr std::string_view kHeading = "apsp checkpoint 3";
+
+std::string with_checksum(const std::string& plan) {
+  return fmt::format("{}#{:016x}\n", plan, checksum(plan));
+}
 
 constexpr double kUsualPeriod = 60;
 /// By default, saving takes at most a tenth of the time on a disk that writes 500 MB a second.
@@ -78,7 +82,8 @@ void Checkpoint::adopt(const std::string& text) {
   std::string heading;
   RunIdentity earlier;
   std::getline(lines, heading) >> std::hex >> earlier.graph >> earlier.options;
-  if (!lines || heading != kHeading || !text.ends_with(std::string(kLastLine) + ' ')) {
+  if (!lines || heading != kHeading ||
+      text != with_checksum(text.substr(0, text.find('#'))) + ' ') {
     throw refusal(folder(), "is damaged, or from another version of apsp", {});
   }
   if (team_.leads()) {
@@ -103,7 +108,7 @@ void Checkpoint::write_plan() {
   std::string text =
       fmt::format("{}\n{:016x} {:016x}\n", kHeading, identity.graph, identity.options);
   for (const auto& [name, figure] : plan_) text += fmt::format("{} {}\n", name, figure);
-  text += kLastLine;
+  text = with_checksum(text);
   DurableFile file =
       DurableFile::create(folder() / "plan.partial", folder() / "plan", text.size(), control_);
   file.write(text);

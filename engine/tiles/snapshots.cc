@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "engine/runtime/checksum.h"
 #include "engine/tiles/tuning.h"
 
 namespace apsp::tiles {
@@ -29,12 +30,13 @@ std::vector<std::size_t> Snapshots::saved_rounds() const {
     if (!name.starts_with(prefix_)) continue;
     std::size_t rounds = 0;
     std::from_chars(name.data() + prefix_.size(), name.data() + name.size(), rounds);
-    if (rounds > 0 && entry.file_size(absent) == own_.bytes()) found.push_back(rounds);
+    if (rounds > 0 && entry.file_size(absent) == file_bytes()) found.push_back(rounds);
   }
   return found;
 }
 
-void Snapshots::copy(DurableFile& file, bool saves) const {
+std::uint64_t Snapshots::copy(DurableFile& file, std::size_t rounds, bool saves) const {
+  std::uint64_t sum = checksum(prefix_, rounds);
   std::vector<std::byte> buffer(kRowBufferBytes);
   for (std::size_t at = 0; at < own_.bytes(); at += buffer.size()) {
     const Bytes piece = one_row(buffer.data(), std::min(buffer.size(), own_.bytes() - at));
@@ -45,7 +47,9 @@ void Snapshots::copy(DurableFile& file, bool saves) const {
       file.read(at, piece);
       own_.store().write(at, piece);
     }
+    sum = checksum({reinterpret_cast<const char*>(piece.data), piece.columns}, sum);
   }
+  return sum;
 }
 
 std::size_t Snapshots::restore() {
@@ -55,7 +59,12 @@ std::size_t Snapshots::restore() {
   const auto rounds = static_cast<std::size_t>(team_.least(latest));
   if (team_.least(std::ranges::count(saved, rounds)) == 0) return 0;
   DurableFile file = DurableFile::open(path(rounds), control_);
-  copy(file, false);
+  std::uint64_t saved_sum = 0;
+  file.read(own_.bytes(), one_row(&saved_sum, sizeof saved_sum));
+  if (team_.least(copy(file, rounds, false) == saved_sum) == 0) {
+    if (control_.log) control_.log("the saved tiles are damaged, so their rounds are done again");
+    return 0;
+  }
   checkpoint_->note_resumed_rounds(rounds);
   return rounds;
 }
@@ -75,8 +84,9 @@ std::function<bool()> Snapshots::ask_if_due() {
 void Snapshots::save(std::size_t rounds) {
   const fs::path partial = checkpoint_->folder() / (prefix_ + "partial");
   const bool saved = checkpoint_->try_to_keep([&] {
-    DurableFile file = DurableFile::create(partial, path(rounds), own_.bytes(), control_);
-    copy(file, true);
+    DurableFile file = DurableFile::create(partial, path(rounds), file_bytes(), control_);
+    std::uint64_t sum = copy(file, rounds, true);
+    file.write(own_.bytes(), one_row(&sum, sizeof sum));
     file.commit();
   });
   const bool all_saved = team_.least(saved) != 0;

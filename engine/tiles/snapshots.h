@@ -7,14 +7,15 @@
 namespace apsp::tiles {
 
 /// A copy gets its name once it is whole and durable, and the one before is deleted once every rank
-/// has the new one. So a kill at any moment leaves a round that all ranks can go on from. Calls are
-/// collective.
+/// has the new one. So a kill at any moment leaves a round that all ranks can go on from. The tiles
+/// are followed by their checksum. Calls are collective.
 class Snapshots {
  public:
   /// With no checkpoint it does nothing. All arguments must outlive it.
   Snapshots(Checkpoint* checkpoint, Team& team, const TiledMatrix& own, const Control& control);
 
-  /// Fills the tiles from the latest snapshot and returns its rounds, or 0 if there is none.
+  /// Fills the tiles from the latest snapshot and returns its rounds. Returns 0, with the tiles
+  /// undefined, if there is none or any rank's is damaged.
   std::size_t restore();
 
   /// The answer is the same on every rank. It travels while a round runs.
@@ -25,7 +26,10 @@ class Snapshots {
  private:
   std::filesystem::path path(std::size_t rounds) const;
   std::vector<std::size_t> saved_rounds() const;
-  void copy(DurableFile& file, bool saves) const;
+  std::size_t file_bytes() const { return own_.bytes() + sizeof(std::uint64_t); }
+
+  /// Returns the checksum of what it copied.
+  std::uint64_t copy(DurableFile& file, std::size_t rounds, bool saves) const;
 
   Checkpoint* checkpoint_;
   Team& team_;

@@ -168,7 +168,7 @@ class EncodedDescription::Encoder {
     cpu::parallel_for(weights.rows(), thread_count(control_), [&](std::size_t i, int) {
       check_stop(control_);
       const std::string_view row = row_bytes(weights, i);
-      checksums[i] = io::checksum(row, i);
+      checksums[i] = apsp::checksum(row, i);
       note_touched(row.data(), row.size());
     });
     copy(checksums);

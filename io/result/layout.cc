@@ -1,7 +1,5 @@
 #include "io/result/layout.h"
 
-#include <xxhash.h>
-
 #include "engine/api/graph.h"
 
 namespace apsp::io {
@@ -18,10 +16,6 @@ ResultLayout::ResultLayout(const Description& table)
 
 const DenseMatrix* weight_matrix(const Graph& graph) {
   return std::get_if<DenseMatrix>(&data_of(graph).form);
-}
-
-std::uint64_t checksum(std::string_view bytes, std::uint64_t seed) {
-  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }
 
 }  // namespace apsp::io

@@ -57,9 +57,6 @@ const DenseMatrix* weight_matrix(const Graph& graph);
 /// Fewer rows than this are not worth waking another thread for.
 inline std::size_t rows_per_task(std::size_t row_bytes) { return ceil_div(1 << 20, row_bytes + 1); }
 
-/// XXH3, 64 bits.
-std::uint64_t checksum(std::string_view bytes, std::uint64_t seed = 0);
-
 /// The seed ties a row to its place and to its file's description, so a row that was moved, never
 /// written or left by another solve does not pass.
 inline std::uint64_t row_checksum(std::string_view row, std::uint64_t index,

@@ -55,7 +55,7 @@ Footer read_footer(const StoredFile& file) {
         file.name(), file.size()));
   }
   if (!footer) throw InputError(file.name() + " is not a result that apsp saved");
-  if (footer->format_checksum != io::checksum(io::bytes_of_value(footer->format))) {
+  if (footer->format_checksum != checksum(io::bytes_of_value(footer->format))) {
     fail_altered(file, "its format number does not match its checksum");
   }
   if (footer->format == 0 || footer->format > io::kResultFormat) {
@@ -84,7 +84,7 @@ io::SavedDescription read_description(const StoredFile& file, const Footer& foot
   const std::size_t size = file.size() - sizeof footer - offset;
   const auto mapping = file.map(offset, size);
   const std::string_view bytes(static_cast<const char*>(mapping.get()), size);
-  if (io::checksum(bytes) != footer.description_checksum) {
+  if (checksum(bytes) != footer.description_checksum) {
     fail_altered(file, "its labels and graph do not match their checksum");
   }
   // The graph takes as much as its bytes do, and more for labels and texts.
@@ -213,7 +213,7 @@ void check_weights(const SavedResult& saved, std::span<const Vertex> tails) {
         for (const Vertex tail : tails.subspan(begin, end - begin)) {
           if (tail >= weights->rows()) throw InputError(fmt::format("there is no vertex {}", tail));
           state.file.read(state.layout.weights + tail * bytes, row);
-          if (io::checksum(row, tail) != state.saved.weight_checksums[tail]) {
+          if (checksum(row, tail) != state.saved.weight_checksums[tail]) {
             fail_altered(state.file, fmt::format("the edges from {} do not match their checksum",
                                                  state.label(tail)));
           }

@@ -21,7 +21,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std
   const std::size_t after =
       LLVMFuzzerMutate(data + start, before, resizes ? most - sizeof footer - start : before);
   const std::size_t length = resizes ? after : before;
-  footer.description_checksum = apsp::io::checksum({data + start, length});
+  footer.description_checksum = apsp::checksum({data + start, length});
   std::memcpy(data + start + length, &footer, sizeof footer);
   return start + length + sizeof footer;
 }

@@ -120,7 +120,7 @@ std::string resealed(std::string bytes) {
   io::Footer footer;
   std::memcpy(&footer, &bytes[bytes.size() - sizeof footer], sizeof footer);
   bytes.resize(bytes.size() - sizeof footer);
-  footer.description_checksum = io::checksum(bytes.substr(footer.description_offset));
+  footer.description_checksum = checksum(bytes.substr(footer.description_offset));
   return bytes.append(io::bytes_of_value(footer));
 }
 
@@ -296,7 +296,7 @@ TEST_F(ResultFile, ALabelThatIsThereTwiceIsFound) {
 
 TEST_F(ResultFile, ANewerFormatIsNamed) {
   const std::uint64_t format = 3;
-  const io::Footer footer{.format_checksum = io::checksum(io::bytes_of_value(format)),
+  const io::Footer footer{.format_checksum = checksum(io::bytes_of_value(format)),
                           .format = format};
   const std::string message = fault(saved_bytes(with_edges()) += io::bytes_of_value(footer));
   EXPECT_NE(message.find("format 3, from a newer version"), std::string::npos) << message;
