@@ -56,6 +56,7 @@ Graph read_format(Input& input) {
     }
     return reader.read(input);
   } catch (const InputError&) {
+    input.bytes.check_unchanged();
     // Damage to a compressed stream garbles lines before its checksum fails, and is the true cause.
     constexpr std::size_t kWorthUnpacking = 32 << 20;
     if (input.bytes.decoded() && input.bytes.fraction_read() > 0) input.bytes.skip(kWorthUnpacking);
@@ -150,7 +151,9 @@ Graph build_with_link_ids(ByteSource& bytes, ReadOptions options,
 }  // namespace
 
 Graph read_graph(ByteSource& bytes, const ReadOptions& options) {
-  return build_graph(bytes, options, read_format);
+  Graph graph = build_graph(bytes, options, read_format);
+  bytes.check_unchanged();
+  return graph;
 }
 
 Graph build_graph(ByteSource& bytes, const ReadOptions& options,

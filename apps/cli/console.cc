@@ -1,5 +1,6 @@
 #include "cli/console.h"
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -28,6 +29,15 @@ std::size_t terminal_columns() {
 }
 
 }  // namespace
+
+Console::Console(bool json) : json_(json) {
+  // A closed stream's number would go to the next file, and so would its text. What stands in for
+  // it is open the wrong way, and so fails as a closed one does.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0)
+      ::open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
 
 void Console::print(std::string_view text) {
   {

@@ -12,7 +12,8 @@ namespace apsp::cli {
 /// Any thread may call it. Messages may hold any bytes: they are made printable.
 class Console {
  public:
-  explicit Console(bool json) : json_(json) {}
+  /// Make it before any file is opened.
+  explicit Console(bool json);
 
   bool json() const { return json_; }
 
@@ -34,7 +35,7 @@ class Console {
 
   bool json_;
   bool yielded_ = false;
-  std::mutex mutex_;
+  std::recursive_mutex mutex_;  ///< The heap may run out, and say so, within any call.
   Stopwatch clock_;
   ProgressBar bar_;
   bool bar_drawn_ = false;

@@ -3,6 +3,9 @@
 #include <apsp/solve.h>
 
 #include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <mutex>
 #include <new>
 
 namespace apsp::cli {
@@ -13,13 +16,35 @@ Json describe_cycle(const Graph& graph, const std::vector<Vertex>& cycle) {
       {{"vertices", graph.vertices()}, {"cycle", labels_json(graph.labels(), cycle)}});
 }
 
+Console* console_for_sudden_ends = nullptr;
+
+/// The thread was reading a matrix, so it holds no lock, not even the heap's.
+void on_bus_error(int signal) {
+  if (const auto change = changed_mapping()) fail_at_once({kBadInput, change->what()});
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
 }  // namespace
+
+void report_sudden_ends(Console& console) {
+  console_for_sudden_ends = &console;
+  std::signal(SIGBUS, on_bus_error);
+}
+
+void fail_at_once(Failure failure) {
+  static std::recursive_mutex reporting;
+  reporting.lock();  // for good, so that only one thread reports
+  std::_Exit(report(std::move(failure), *console_for_sudden_ends));
+}
 
 Failure interruption() { return {kInterrupted, Interrupted().what()}; }
 
 Failure current_failure(const Session& session) {
   // Ctrl-C also ends the programs that feed us, so other faults may follow from it.
   if (session.control().stop.stop_requested()) return interruption();
+  // So may they from an input that has changed.
+  if (const auto change = changed_mapping()) return {kBadInput, change->what()};
   try {
     throw;
   } catch (const NegativeCycleError& error) {

@@ -18,6 +18,7 @@ int run(const std::vector<std::string>& arguments, Commands commands) {
       return kDone;
     }
     const Answer answer = invocation.command->run(session);
+    refuse_change(changed_mapping());
     interrupts.disarm();
     console.answer(answer.json, answer.text);
     return answer.status;

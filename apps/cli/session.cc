@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "cli/failure.h"
+#include "cli/heap/heap_limit.h"
 #include "engine/api/runtime.h"
 #include "io/text.h"
 
 namespace apsp::cli {
 
 Session::Session(Console& console, std::stop_token stop) : console_(console) {
+  report_sudden_ends(console);
   control_.stop = std::move(stop);
   control_.progress = [this](std::string_view stage, double done) {
     if (!quiet_) console_.progress(stage, done);
@@ -100,6 +103,7 @@ void Session::protect(const std::string& path) const {
 
 void Session::commit() {
   check_stop(control_);
+  refuse_change(changed_mapping());
   // A file that cannot have its name is no reason to lose the others.
   std::string failures;
   for (io::OutputFile& file : outputs_) {

@@ -3,8 +3,10 @@
 
 #include "engine/runtime/allowance.h"
 #include "engine/runtime/block_progress.h"
+#include "engine/runtime/checksum.h"
 #include "engine/runtime/decimals.h"
 #include "engine/runtime/durable_file.h"
+#include "engine/runtime/file_watch.h"
 #include "engine/runtime/lists.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"

@@ -12,12 +12,14 @@
 #include "engine/graph/edge_table.h"
 #include "engine/graph/turns.h"
 #include "engine/graph/weight_profiler.h"
+#include "engine/runtime/file_watch.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/mirrored_pairs.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/paging.h"
 #include "engine/runtime/tuning.h"
 #include "engine/runtime/value_type.h"
+#include "kernels/cpu/mirror.h"
 #include "kernels/cpu/parallel.h"
 
 namespace apsp {
@@ -332,6 +334,11 @@ std::size_t Graph::vertices() const { return data_->topology->vertices; }
 std::size_t Graph::edges() const { return directed() ? data_->arcs : data_->arcs / 2; }
 
 const GraphTraits& Graph::traits() const { return data_->traits; }
+
+void check_unchanged(const Graph& graph) {
+  const auto* matrix = std::get_if<DenseMatrix>(&data_of(graph).form);
+  if (matrix != nullptr && matrix->rows() > 0) refuse_change(changed_mapping(matrix->data()));
+}
 
 Graph with_traits(Graph&& graph, GraphTraits traits) {
   std::shared_ptr<const GraphData> old = std::move(graph.data_);

@@ -114,6 +114,9 @@ inline const Lists<Vertex>* arc_lists(const Graph& graph) {
   return std::holds_alternative<DenseMatrix>(data.form) ? nullptr : &data.topology->arcs;
 }
 
+/// Throws InputError if the graph is a mapped matrix whose file has changed.
+void check_unchanged(const Graph& graph);
+
 /// What the largest int64_t means among the weights of edges.
 enum class IntegerMaximum { kWeighs, kCloses };
 

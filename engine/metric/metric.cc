@@ -13,6 +13,7 @@ namespace apsp {
 
 Metric::Metric(const Graph& graph, const Control& control)
     : graph_(expanded(graph)), control_(control) {
+  check_unchanged(graph);
   potentials_ = cache().get(control, [&] {
     Potentials found{find_potentials(Network(graph_), control)};
     if (!found.least.empty()) found.depth = -std::ranges::min(found.least);

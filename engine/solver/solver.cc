@@ -64,6 +64,7 @@ Reduction SolverState::run(std::span<const Vertex> rows, const ReductionRequest&
                                           stands_alone ? heartbeat(problem.control, "solving")
                                                        : BlockProgress::heartbeat(problem.control),
                                           only_totals});
+  check_unchanged(problem.description.graph);
   renew_reservation();
   for (std::size_t i = 0; i < rows.size(); ++i) summarise(rows[i], reduction.rows[i]);
   seconds += watch.seconds();

@@ -42,6 +42,7 @@ Closure::Closure(const Problem& problem, const Tiling& tiling, const RowFiller& 
   const Stopwatch watch;
   const std::size_t first_round = snapshots.restore();
   if (first_round == 0) fill_tiles(fill, control);
+  check_unchanged(problem.description.graph);  // before any snapshot holds its weights
   const double filled = watch.seconds();
   {
     const auto rounds = static_cast<double>(layout_.rows.tiles());

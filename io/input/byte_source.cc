@@ -81,11 +81,14 @@ class ByteSource::File final : public Stream {
     if (fstat(descriptor(), &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
         lseek(descriptor(), 0, SEEK_CUR) == 0) {
       size_ = status.st_size;
+      watch_ = {path == "-" ? "/dev/stdin" : path, status, printable(source.name())};
     }
   }
 
   int descriptor() const { return descriptor_.get(); }
+  const Control& control() const { return control_; }
   std::optional<std::size_t> size() const { return size_; }
+  const FileWatch& watch() const { return watch_; }
   double fraction_read() const {
     return size_ ? std::min(1.0, static_cast<double>(read_) / static_cast<double>(*size_)) : 0;
   }
@@ -113,6 +116,7 @@ class ByteSource::File final : public Stream {
   const Control& control_;
   Descriptor descriptor_;
   std::optional<std::size_t> size_;
+  FileWatch watch_;
   std::size_t read_ = 0;
 };
 
@@ -230,8 +234,16 @@ std::shared_ptr<void> ByteSource::map() const {
   if (!size) return nullptr;
   void* start = mmap(nullptr, *size, PROT_READ, MAP_PRIVATE, file_->descriptor(), 0);
   if (start == MAP_FAILED) return nullptr;
-  return {start, [bytes = *size](void* mapping) { munmap(mapping, bytes); }};
+  std::shared_ptr<void> mapping(start, [bytes = *size](void* memory) { munmap(memory, bytes); });
+  file_->watch().watch(mapping, *size);
+  return mapping;
 }
+
+void ByteSource::check_unchanged() const {
+  if (file_ != nullptr) refuse_change(file_->watch().change());
+}
+
+const Control& ByteSource::control() const { return file_->control(); }
 
 void ByteSource::fail(std::string_view cause) const {
   throw InputError(fmt::format("{}: {}", printable(name_), cause));

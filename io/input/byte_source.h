@@ -53,6 +53,12 @@ class ByteSource {
   /// The plain_size() bytes, mapped read-only, or null if they cannot be.
   std::shared_ptr<void> map() const;
 
+  /// Throws InputError if the file has been written to since it was opened.
+  void check_unchanged() const;
+
+  /// Of a source that can be read.
+  const Control& control() const;
+
   /// Throws an InputError that names the file.
   [[noreturn]] void fail(std::string_view cause) const;
 

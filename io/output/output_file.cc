@@ -26,10 +26,13 @@ bool is_stream(const struct stat& file, int descriptor) {
          !(::stat("/dev/null", &null) == 0 && same_file(file, null));
 }
 
-/// Where a chain of links ends, whether or not a file is there.
+/// Where a chain of links ends, whether or not a file is there. Of a loop, it is some link.
 fs::path follow_links(fs::path path) {
+  constexpr int kMostLinks = 40;  // as in Linux
   std::error_code ignored;
-  while (fs::is_symlink(path, ignored)) path = path.parent_path() / fs::read_symlink(path);
+  for (int links = 0; links < kMostLinks && fs::is_symlink(path, ignored); ++links) {
+    path = path.parent_path() / fs::read_symlink(path);
+  }
   return path;
 }
 

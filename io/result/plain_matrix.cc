@@ -210,6 +210,7 @@ void PlainMatrix::read_rows(std::span<const Vertex> rows, const DenseMatrix& out
                            mark_no_paths(rows[i], entries);
                          }
                        });
+  file_.check_unchanged();
 }
 
 }  // namespace apsp::io

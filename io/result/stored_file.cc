@@ -23,6 +23,7 @@ StoredFile::StoredFile(const std::filesystem::path& path)
   }
   if (!S_ISREG(status.st_mode)) throw InputError(name_ + " is not a regular file");
   size_ = status.st_size;
+  watch_ = {path, status, name_};
 }
 
 void StoredFile::read(std::uint64_t offset, std::span<char> out) const {
@@ -55,7 +56,10 @@ std::shared_ptr<void> StoredFile::map(std::uint64_t offset, std::size_t bytes) c
   if (start == MAP_FAILED) {
     throw ResourceError(fmt::format("cannot map {} into memory: {}", name_, system_error_text()));
   }
-  return {static_cast<char*>(start) + lead, [start, length](void*) { ::munmap(start, length); }};
+  std::shared_ptr<void> mapping(static_cast<char*>(start) + lead,
+                                [start, length](void*) { ::munmap(start, length); });
+  watch_.watch(mapping, bytes);
+  return mapping;
 }
 
 }  // namespace apsp::io

@@ -26,10 +26,13 @@ class StoredFile {
   /// A private mapping of these bytes, which outlives this object. Throws ResourceError.
   std::shared_ptr<void> map(std::uint64_t offset, std::size_t bytes) const;
 
+  void check_unchanged() const { refuse_change(watch_.change()); }
+
  private:
   std::string name_;
   Descriptor file_;
   std::uint64_t size_ = 0;
+  FileWatch watch_;
 };
 
 }  // namespace apsp::io

@@ -211,3 +211,26 @@ def test_a_run_leaves_the_folder_of_one_that_has_just_begun(apsp, chain):
         assert sorted(os.listdir("d.bin.resume")) == ["lock", "plan.partial"]
     apsp(chain, "--out", "d.bin")
     assert not Path("d.bin.resume").exists()
+
+
+@pytest.mark.parametrize("closed", [[1], [2], [0, 1, 2]])
+def test_closed_streams_send_nothing_into_files(apsp, closed):
+    Path("g.csv").write_text("from,to\nNULL,x\n")
+    assert "warning" in apsp("g.csv", "--out", "open.bin", "--labels", "open.csv").stderr
+    command = apsp.command("g.csv", "--out", "shut.bin", "--labels", "shut.csv")
+    subprocess.run(command, preexec_fn=lambda: [os.close(stream) for stream in closed])
+    for kind in "bin", "csv":
+        assert Path(f"shut.{kind}").read_bytes() == Path(f"open.{kind}").read_bytes()
+
+
+def test_a_loop_of_links_is_an_error(apsp, chain):
+    os.symlink("there.csv", "here.csv")
+    os.symlink("here.csv", "there.csv")
+    for arguments in ["here.csv", "--out", "d.bin"], [chain, "--out", "here.csv"]:
+        assert "symbolic links" in apsp.error(*arguments)
+
+
+def test_a_lack_of_space_is_found_before_planning(apsp):
+    Path("g.gr").write_text("p sp 3000000 0\n")
+    done = apsp("g.gr", "--out", "d.bin", "--verbose", status=4)
+    assert "d.bin" in done.stderr and "chose" not in done.stderr
