@@ -108,7 +108,7 @@ Graph keep_largest_component(Graph graph, bool weak, const Control& control) {
   const std::size_t before = graph.vertices();
   require_memory(control, kSearchBytesPerVertex * before, "the search for components");
   const std::vector<Vertex> kept =
-      (weak ? weak_components(graph) : strong_components(graph, control)).largest();
+      (weak ? weak_components(graph, control) : strong_components(graph, control)).largest();
   if (kept.size() < before) graph = induced_subgraph(std::move(graph), kept, control);
   GraphTraits traits = graph.traits();
   traits.reading.notes.push_back(fmt::format("kept the largest {} component: {} of {} vertices",

@@ -13,9 +13,10 @@ namespace apsp {
 namespace {
 
 /// Tarjan's algorithm with an explicit stack. next_head(tail, cursor) gives a vertex's heads one
-/// at a time and then kNoVertex; the cursor starts at 0.
+/// at a time and then kNoVertex; the cursor starts at 0. If `places` is given, it receives those of
+/// topological_places().
 template <class NextHead>
-Components tarjan(std::size_t n, const Control& control, NextHead next_head) {
+Components tarjan(std::size_t n, const Control& control, Vertex* places, NextHead next_head) {
   struct Frame {
     Vertex vertex;
     Vertex number;
@@ -26,6 +27,7 @@ Components tarjan(std::size_t n, const Control& control, NextHead next_head) {
   std::vector<Vertex> open;
   std::vector<Frame> path;
   Vertex visited = 0;
+  auto unfinished = static_cast<Vertex>(n);
   const auto enter = [&](Vertex v) {
     check_stop(control);
     low[v] = ++visited;
@@ -51,11 +53,35 @@ Components tarjan(std::size_t n, const Control& control, NextHead next_head) {
         }
         ++found.count;
       }
+      if (places != nullptr) places[v] = --unfinished;
       path.pop_back();
       if (!path.empty()) low[path.back().vertex] = std::min(low[path.back().vertex], low[v]);
     }
   }
   return found;
+}
+
+Components search_lists(std::span<const std::size_t> first, std::span<const Vertex> heads,
+                        const Control& control, Vertex* places) {
+  return tarjan(first.size() - 1, control, places, [&](Vertex tail, std::size_t& cursor) {
+    const std::size_t arc = first[tail] + cursor++;
+    return arc < first[tail + 1] ? heads[arc] : kNoVertex;
+  });
+}
+
+Components search_graph(const Graph& graph, const Control& control, Vertex* places) {
+  if (const auto* arcs = arc_lists(graph))
+    return search_lists(arcs->first, arcs->all, control, places);
+  const auto& matrix = std::get<DenseMatrix>(data_of(graph).form);
+  return with_type(matrix.type(), [&]<class T>(T) {
+    const View<T> weights = view_of<T>(matrix);
+    return tarjan(weights.rows, control, places, [&](Vertex tail, std::size_t& cursor) {
+      if (cursor == 0 || cursor == weights.columns)
+        note_touched(weights.row(tail), weights.columns * sizeof(T));
+      while (cursor < weights.columns && weights.row(tail)[cursor] == kNoPath<T>) ++cursor;
+      return cursor < weights.columns ? static_cast<Vertex>(cursor++) : kNoVertex;
+    });
+  });
 }
 
 }  // namespace
@@ -73,37 +99,29 @@ std::vector<Vertex> Components::largest() const {
 
 Components strong_components(std::span<const std::size_t> first, std::span<const Vertex> heads,
                              const Control& control) {
-  return tarjan(first.size() - 1, control, [&](Vertex tail, std::size_t& cursor) {
-    const std::size_t arc = first[tail] + cursor++;
-    return arc < first[tail + 1] ? heads[arc] : kNoVertex;
-  });
+  return search_lists(first, heads, control, nullptr);
 }
 
 Components strong_components(const Graph& graph, const Control& control) {
   if (const std::size_t n = graph.vertices(); n > 0 && data_of(graph).arcs == n * (n - 1)) {
     return {1, std::vector<Vertex>(n)};  // It has every arc.
   }
-  if (const auto* arcs = arc_lists(graph)) {
-    return strong_components(arcs->first, arcs->all, control);
-  }
-  const auto& matrix = std::get<DenseMatrix>(data_of(graph).form);
-  return with_type(matrix.type(), [&]<class T>(T) {
-    const View<T> weights = view_of<T>(matrix);
-    return tarjan(weights.rows, control, [&](Vertex tail, std::size_t& cursor) {
-      if (cursor == 0 || cursor == weights.columns)
-        note_touched(weights.row(tail), weights.columns * sizeof(T));
-      while (cursor < weights.columns && weights.row(tail)[cursor] == kNoPath<T>) ++cursor;
-      return cursor < weights.columns ? static_cast<Vertex>(cursor++) : kNoVertex;
-    });
-  });
+  return search_graph(graph, control, nullptr);
 }
 
-Components weak_components(const Graph& graph) {
+std::vector<Vertex> topological_places(const Graph& graph, const Control& control) {
+  std::vector<Vertex> places(graph.vertices());
+  search_graph(graph, control, places.data());
+  return places;
+}
+
+Components weak_components(const Graph& graph, const Control& control) {
   const std::size_t n = graph.vertices();
   DisjointSets sets(n);
   ArcReader<double> read(graph);
   for (std::size_t tail = 0, apart = n; tail < n && apart > 1; ++tail) {
-    for (const Vertex head : read(tail).heads) {
+    check_stop(control);
+    for (const Vertex head : read.heads(tail)) {
       const Vertex a = sets.root(tail);
       const Vertex b = sets.root(head);
       sets.attach(std::max(a, b), std::min(a, b));

@@ -21,6 +21,9 @@ Components strong_components(const Graph& graph, const Control& control = {});
 Components strong_components(std::span<const std::size_t> first, std::span<const Vertex> heads,
                              const Control& control = {});
 
-Components weak_components(const Graph& graph);
+/// Each vertex's place in an order in which only arcs that close a cycle lead backwards.
+std::vector<Vertex> topological_places(const Graph& graph, const Control& control);
+
+Components weak_components(const Graph& graph, const Control& control = {});
 
 }  // namespace apsp

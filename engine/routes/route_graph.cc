@@ -38,7 +38,7 @@ void refuse_zero_cycles(const Network& network, const Control& control) {
     }
     first.push_back(heads.size());
   }
-  const Components components = strong_components(first, heads);
+  const Components components = strong_components(first, heads, control);
   for (Vertex tail = 0; tail < network.size(); ++tail) {
     for (std::size_t a = first[tail]; a < first[tail + 1]; ++a) {
       if (components.of[tail] != components.of[heads[a]]) continue;

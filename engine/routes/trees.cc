@@ -23,7 +23,7 @@ Trees fold_trees(const Graph& graph, const Control& control) {
     return {};
   }
 
-  const Components components = weak_components(graph);
+  const Components components = weak_components(graph, control);
   std::vector<Vertex> component_sizes(components.count);
   for (const Vertex component : components.of) ++component_sizes[component];
   Trees trees{std::vector<Trees::Part>(n)};

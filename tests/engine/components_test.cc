@@ -45,6 +45,7 @@ TEST(Components, SearchesAndCopiesHeedTheControl) {
   const std::vector<Vertex> kept = {0, 1, 2};
   for (const Graph& graph : {sample.graph(), as_matrix(sample, ValueType::kI32)}) {
     EXPECT_THROW(strong_components(graph, stopped), Interrupted);
+    EXPECT_THROW(weak_components(graph, stopped), Interrupted);
     EXPECT_THROW(reversed(graph, stopped), Interrupted);
     EXPECT_THROW(reversed(graph, cramped), ResourceError);
     EXPECT_THROW(induced_subgraph(graph, kept, stopped), Interrupted);

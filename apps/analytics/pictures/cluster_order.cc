@@ -257,8 +257,9 @@ std::vector<Vertex> sizes_of(const Components& components) {
   return sizes;
 }
 
-void sort_by_reach(std::vector<Vertex>& order, const Graph& graph, const Components& weak) {
-  const Components strong = strong_components(graph);
+void sort_by_reach(std::vector<Vertex>& order, const Graph& graph, const Components& weak,
+                   const Control& control) {
+  const Components strong = strong_components(graph, control);
   if (strong.count == weak.count) return;
   const std::vector<Vertex> sizes = sizes_of(strong);
   std::vector<Vertex> core(weak.count, kNoVertex);
@@ -288,8 +289,8 @@ std::vector<Vertex> cluster_order(const Graph& graph, const Control& control) {
                  "the cluster order");
   report(control, "ordering", 0);
   std::vector<Vertex> order = arrange(finest_level(graph, control), control);
-  const Components weak = weak_components(graph);
-  if (graph.directed()) sort_by_reach(order, graph, weak);
+  const Components weak = weak_components(graph, control);
+  if (graph.directed()) sort_by_reach(order, graph, weak, control);
   if (weak.count > 1) {
     const std::vector<Vertex> sizes = sizes_of(weak);
     sort_by(order, weak.count, [&](Vertex v) { return weak.of[v]; });

@@ -44,14 +44,14 @@ void add_pocket(Pockets& pockets, std::span<const Vertex> vertices) {
                [](const std::vector<Vertex>& pocket) { return pocket.size(); });
 }
 
-void find_islands(const Graph& graph, Suspects& suspects) {
-  for_each_component(weak_components(graph), [&](Vertex, auto vertices, bool is_main) {
+void find_islands(const Graph& graph, const Control& control, Suspects& suspects) {
+  for_each_component(weak_components(graph, control), [&](Vertex, auto vertices, bool is_main) {
     if (!is_main) add_pocket(vertices.size() == 1 ? suspects.isolated : suspects.islands, vertices);
   });
 }
 
 void find_one_way_pockets(const Graph& graph, const Control& control, Suspects& suspects) {
-  const Components strong = strong_components(graph);
+  const Components strong = strong_components(graph, control);
   if (strong.count <= 1) return;
   suspects.acyclic = strong.count == graph.vertices();
   std::vector<bool> entered(strong.count);
@@ -75,7 +75,7 @@ void find_fenced_pockets(const Graph& graph, const Control& control, Suspects& s
   require_memory(control, static_cast<double>(data_of(graph).arcs * sizeof(Vertex)),
                  "checking the zones");
   std::vector<bool> open(graph.vertices());
-  for (const Vertex v : strong_components(graph).largest()) open[v] = true;
+  for (const Vertex v : strong_components(graph, control).largest()) open[v] = true;
   for (const Vertex zone : graph.traits().no_through) open[zone] = false;
   Lists<Vertex> heads;
   heads.all.reserve(data_of(graph).arcs);
@@ -85,7 +85,7 @@ void find_fenced_pockets(const Graph& graph, const Control& control, Suspects& s
     heads.close();
   });
   if (std::ranges::count(open, true) < 2) return;
-  for_each_component(strong_components(heads.first, heads.all),
+  for_each_component(strong_components(heads.first, heads.all, control),
                      [&](Vertex, auto vertices, bool is_main) {
                        if (!is_main && open[vertices.front()])
                          add_pocket(suspects.fenced, vertices);
@@ -237,7 +237,7 @@ Suspects find_suspects(RowSource& source) {
   report(control, "checking the data", 0);
   Suspects suspects;
   if (graph.edges() == 0) return suspects;
-  find_islands(graph, suspects);
+  find_islands(graph, control, suspects);
   if (graph.directed()) find_one_way_pockets(graph, control, suspects);
   if (!graph.traits().no_through.empty()) find_fenced_pockets(graph, control, suspects);
   count_light_edges(graph, control, suspects);
