@@ -73,14 +73,6 @@ class DoubleDouble {
 
   DoubleDouble& operator+=(DoubleDouble other) { return *this = *this + other; }
 
-  /// The sum, rounded up.
-  friend DoubleDouble add_upwards(DoubleDouble a, double b) {
-    const DoubleDouble highs = exact_sum(a.high_, b);
-    const DoubleDouble rest = exact_sum(highs.low_, a.low_);
-    return exact_sum(highs.high_,
-                     rest.low_ > 0 ? std::nextafter(rest.high_, kNoPath<double>) : rest.high_);
-  }
-
   friend DoubleDouble abs(DoubleDouble a) { return a.high_ < 0 ? -a : a; }
   friend bool isfinite(DoubleDouble a) { return std::isfinite(a.high_); }
   friend bool isnan(DoubleDouble a) { return std::isnan(a.high_); }

@@ -56,12 +56,5 @@ TEST(DoubleDouble, OverflowsAsADoubleDoes) {
   EXPECT_TRUE(isnan(infinity + -infinity));
 }
 
-TEST(DoubleDouble, AddsUpwards) {
-  const DoubleDouble start = DoubleDouble(1) + 0x1p-60;
-  EXPECT_TRUE(add_upwards(start, -1) == 0x1p-60);
-  EXPECT_TRUE(add_upwards(start, 0x1p-200) > start);
-  EXPECT_TRUE(add_upwards(start, -0x1p-200) == start);
-}
-
 }  // namespace
 }  // namespace apsp

@@ -141,20 +141,29 @@ class Reference::Boost {
     for (Vertex v = 0; v < graph.vertices(); ++v) {
       if (edge(v, v, csr_).second) fail(graph, {v});  // the only loops are negative
     }
+    // A real may stand for a decimal just above it, so a cycle must stay negative with that added.
+    std::vector<Vertex> cycle = bellman_ford(0);
+    if (reals_ && !cycle.empty()) cycle = bellman_ford(0x1p-53);
+    if (!cycle.empty()) fail(graph, std::move(cycle));
+  }
+
+  /// With each weight raised by `doubt` of its size. Returns a negative cycle, if there is one.
+  std::vector<Vertex> bellman_ford(double doubt) {
     potentials_.assign(num_vertices(csr_), 0);
     std::vector<Vertex> parents(potentials_.size());
     std::iota(parents.begin(), parents.end(), 0);
+    const auto raised = [&](Arc arc) { return weight(arc) + abs(weight(arc)) * doubt; };
     // Sums of reals are nudged up, lest rounding make a cycle of weight 0 negative.
     const auto add = [nudge = reals_ ? 0x1p-100 : 0](Exact a, Exact b) {
       return a + b + std::abs((a + b).as<double>()) * nudge;
     };
     while (!boost::bellman_ford_shortest_paths(
-        csr_, 1, boost::make_function_property_map<Arc>([this](Arc arc) { return weight(arc); }),
-        parents.data(), potentials_.data(), add, std::less<>(), boost::bellman_visitor<>())) {
+        csr_, 1, boost::make_function_property_map<Arc>(raised), parents.data(), potentials_.data(),
+        add, std::less<>(), boost::bellman_visitor<>())) {
       check_stop(control_);
-      if (std::vector<Vertex> cycle = cycle_among(parents); !cycle.empty())
-        fail(graph, std::move(cycle));
+      if (std::vector<Vertex> cycle = cycle_among(parents); !cycle.empty()) return cycle;
     }
+    return {};
   }
 
   const Control& control_;
