@@ -2,6 +2,8 @@
 // component once, so those bounds add up along the components' acyclic graph.
 #include "engine/metric/distance_bound.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cmath>
@@ -173,6 +175,68 @@ Int128 hub_bound(const Problem& problem, Weight limit) {
   return bound < kNoPath<Weight> ? bound : kUnbounded;
 }
 
+/// The arcs below `weight`.
+Lists<Vertex> arcs_below(const Digraph<double>& graph, double weight, const Control& control) {
+  require_memory(control, graph.heads.bytes(), "checking for overflow");
+  Lists<Vertex> light;
+  light.all.reserve(graph.heads.all.size());
+  for_each_index(graph.size(), control, [&](Vertex node) {
+    const Arcs<double> arcs = graph(node);
+    for (std::size_t a = 0; a < arcs.size(); ++a) {
+      if (arcs.weights[a] < weight) light.all.push_back(arcs.heads[a]);
+    }
+    light.close();
+  });
+  return light;
+}
+
+/// Only huge weights can make floats overflow. Beside those, a strong component of the other arcs
+/// is as one node. So one source in each is enough, and none if the arcs between them add up to
+/// little.
+void thin_out_sources(std::vector<Vertex>& sources, const Problem& problem,
+                      const Digraph<double>& graph, double ceiling) {
+  const double negligible = ceiling * 0x1p-20;
+  if (problem.metric.depth() / problem.scale() > negligible) return;
+  const Lists<Vertex> light =
+      arcs_below(graph, negligible / static_cast<double>(graph.size()), problem.control);
+  const Components parts = strong_components(light.first, light.all, problem.control);
+  std::vector<double> heaviest_exit(parts.count);
+  for_each_index(graph.size(), problem.control, [&](Vertex node) {
+    const Arcs<double> arcs = graph(node);
+    double& heaviest = heaviest_exit[parts.of[node]];
+    for (std::size_t a = 0; a < arcs.size(); ++a) {
+      if (parts.of[arcs.heads[a]] != parts.of[node]) heaviest = std::max(heaviest, arcs.weights[a]);
+    }
+  });
+  if (std::accumulate(heaviest_exit.begin(), heaviest_exit.end(), 0.0) < ceiling) sources.clear();
+  std::vector<bool> has_source(parts.count);
+  std::vector<Vertex> kept;
+  for (const Vertex source : sources) {
+    if (!has_source[parts.of[source]]) kept.push_back(source);
+    has_source[parts.of[source]] = true;
+  }
+  sources = std::move(kept);
+}
+
+/// Whether a counted node has a path in `row`, but one so long that it was capped.
+template <class T>
+bool hides_a_path(const Digraph<T>& graph, std::span<const T> row, std::span<const Vertex> settled,
+                  const std::vector<bool>& counts) {
+  std::vector<Vertex> open(settled.begin(), settled.end());
+  std::vector<bool> is_capped(graph.size());
+  while (!open.empty()) {
+    const Vertex tail = open.back();
+    open.pop_back();
+    for (const Vertex head : graph(tail).heads) {
+      if (row[head] != kNoPath<T> || is_capped[head]) continue;
+      if (counts[head]) return true;
+      is_capped[head] = true;
+      open.push_back(head);
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Int128 reduced_distance_bound(const Problem& problem, std::int64_t depth, std::int64_t ceiling) {
@@ -200,7 +264,8 @@ Int128 reduced_distance_bound(const Problem& problem, std::int64_t depth, std::i
     return bound;
   // With so few arcs it is likely in small pieces, whose sizes cost less than the searches.
   if (graph.arcs < 2 * n && goal == kNoPath<std::int16_t>) {
-    const std::size_t largest = weak_components(problem.network.graph()).largest().size();
+    const std::size_t largest =
+        weak_components(problem.network.graph(), problem.control).largest().size();
     const Int128 in_piece = Int128{std::max<Weight>(heaviest, 0)} * largest + depth;
     if (in_piece + depth < goal) return in_piece;
   }
@@ -217,33 +282,36 @@ bool distances_stay_below(const Problem& problem, T ceiling) {
   const std::vector<T> potentials = problem.metric.potentials<T>(network);
   const T limit = search_limit<T>(problem);
   const Restore<T> restore = problem.restore<T>();
-  const auto row_fits = [&](Vertex source, std::span<const T> row) {
-    for (Vertex node = 0; node < graph.size(); ++node) {
-      if (row[node] == kNoPath<T>) continue;
+  // A problem with no columns is prepared for any pairs.
+  std::vector<bool> counts(graph.size(), problem.columns() == 0);
+  for (const Vertex v : problem.description.columns) counts[network.destination(v)] = true;
+  const auto row_fits = [&](Vertex source, Dijkstra<T>& search) {
+    search.run({&source, 1}, limit);
+    const std::span<const T> row = search.distances();
+    for (const Vertex node : search.settled()) {
       using Sum = std::conditional_t<std::is_integral_v<T>, Int128, double>;
       const Sum shift = potentials.empty() ? 0 : potentials[node] - potentials[source];
       const Sum distance = row[node] + shift;
-      if (distance >= ceiling && distance <= restore.limit) return false;
-      // A row is exact if no arc leads from a finite entry to a capped one.
-      if (limit == kNoPath<T> && std::ranges::any_of(graph(node).heads, [&](Vertex head) {
-            return row[head] == kNoPath<T>;
-          })) {
-        return false;
-      }
+      if (counts[node] && distance >= ceiling && distance <= restore.limit) return false;
     }
-    return true;
+    return limit != kNoPath<T> || !hides_a_path(graph, row, search.settled(), counts);
   };
-  const int threads = thread_count(problem.control);
+  std::vector<Vertex> sources;
+  for (const Vertex v : problem.description.rows) sources.push_back(network.origin(v));
+  if constexpr (std::is_floating_point_v<T>) thin_out_sources(sources, problem, graph, ceiling);
+  if (problem.control.log) {
+    problem.control.log(fmt::format("checking {} rows for overflow", sources.size()));
+  }
+  constexpr std::size_t kSearchBytesPerNode = 96;
+  const auto threads = static_cast<int>(
+      affordable(problem.control, thread_count(problem.control),
+                 static_cast<double>(graph.size() * kSearchBytesPerNode), kWorkerMemoryFraction));
   std::vector<cpu::Private<Dijkstra<T>>> searches(threads, {{graph, problem.control}});
   std::atomic<bool> fits = true;
-  cpu::parallel_for(problem.rows(), threads, [&](std::size_t row, int worker) {
+  cpu::parallel_for(sources.size(), threads, [&](std::size_t i, int worker) {
     if (!fits) return;
-    if (worker == 0)
-      report(problem.control, "checking for overflow", fraction(row, problem.rows()));
-    const Vertex source = network.origin(problem.description.rows[row]);
-    Dijkstra<T>& search = searches[worker].value;
-    search.run({&source, 1}, limit);
-    if (!row_fits(source, search.distances())) fits = false;
+    if (worker == 0) report(problem.control, "checking for overflow", fraction(i, sources.size()));
+    if (!row_fits(sources[i], searches[worker].value)) fits = false;
   });
   return fits;
 }

@@ -10,9 +10,9 @@ namespace apsp {
 /// length type's cap, or under `ceiling`.
 Int128 reduced_distance_bound(const Problem& problem, std::int64_t depth, std::int64_t ceiling);
 
-/// Whether the problem's reduced distances fit the length type T, and its true ones lie below
-/// `ceiling`. It searches from every row until one fails, so it is for the rare case that no bound
-/// settles.
+/// Whether the reduced distances of the problem's table fit the length type T, and its true ones
+/// lie below `ceiling`; floats may pass it by a hundred-thousandth. It may search from every row
+/// until one fails, so it is for the rare case that no bound settles.
 template <class T>
 bool distances_stay_below(const Problem& problem, T ceiling);
 
