@@ -13,6 +13,7 @@
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/tuning.h"
+#include "engine/search/trials.h"
 #include "engine/search/tuning.h"
 #include "kernels/cpu/parallel.h"
 
@@ -192,11 +193,10 @@ double row_search_seconds(const NearProblem<T>& near, std::size_t count) {
   double seconds = 0;
   std::size_t tried = 0;
   for (; tried < most && seconds < 8 * enough; ++tried) {
-    // Multiples of the golden ratio spread evenly, however early they stop.
-    const double place = std::fmod(0.5 + 0.618034 * real(tried), 1);
     std::vector<Near<Wide<T>>> places(count);
-    const SearchWork work = search_row(
-        near, search, static_cast<Vertex>(place * real(problem.rows())), {places.data(), count});
+    const SearchWork work =
+        search_row(near, search, static_cast<Vertex>(tried_row(tried, problem.rows())),
+                   {places.data(), count});
     seconds += kRowSearchStart + real(std::min(count, work.nodes)) * kHeapPlace +
                real(work.nodes) * kDijkstraNode + real(work.arcs) * kDijkstraArc +
                real(work.moves) * kDijkstraMove;

@@ -17,18 +17,6 @@ namespace {
 /// The time of `tasks` equal tasks of one second each.
 double in_parallel(std::size_t tasks, int threads) { return real(ceil_div(tasks, threads)); }
 
-double one_search_seconds(const Problem& problem, const SearchWork& work) {
-  const std::size_t entries = is_scant(work.nodes, problem.nodes()) ? 0 : problem.nodes();
-  return real(work.nodes) * kDijkstraNode + real(work.arcs) * kDijkstraArc +
-         real(work.moves) * kDijkstraMove + real(entries) * kDijkstraEntry;
-}
-
-/// A search that reaches everything.
-SearchWork whole_search(const Problem& problem) {
-  constexpr std::size_t kUsualMoves = 5;  // as on roads
-  return {problem.nodes(), problem.arcs(), kUsualMoves * problem.nodes()};
-}
-
 double dijkstra_seconds(const Problem& problem, const SearchWork& work, int threads) {
   return in_parallel(problem.rows(), threads) * one_search_seconds(problem, work);
 }

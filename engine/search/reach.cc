@@ -1,8 +1,6 @@
 #include "engine/search/reach.h"
 
-#include <cmath>
-
-#include "engine/method/rates.h"
+#include "engine/search/trials.h"
 
 namespace apsp {
 namespace {
@@ -17,17 +15,20 @@ std::optional<SearchWork> scant_reach(const Problem& problem) {
   const std::size_t nodes = problem.nodes();
   Dijkstra<T> search(*arcs, problem.control);
   SearchWork total;
-  for (std::size_t tried = 0; tried < kTriedRows; ++tried) {
-    // Multiples of the golden ratio fall in with no period of the rows.
-    const double place = std::fmod(0.5 + 0.618034 * real(tried), 1) * real(problem.rows());
-    const Vertex start = network.origin(problem.description.rows[static_cast<std::size_t>(place)]);
+  const auto has_been_cheap = [&] {
+    return 8 * (total.nodes + total.arcs) < nodes + problem.arcs();
+  };
+  std::size_t tried = 0;
+  for (; tried < kTriedRows || (tried < most_trials(problem.rows(), 0) && has_been_cheap());
+       ++tried) {
+    const Vertex start = network.origin(problem.description.rows[tried_row(tried, problem.rows())]);
     const SearchWork work = search.run({&start, 1}, limit, nodes / 3);
     const bool is_whole = work.nodes == nodes / 3;
     total.nodes += is_whole ? nodes : work.nodes;
     total.arcs += is_whole ? problem.arcs() : work.arcs;
     if (4 * total.nodes >= kTriedRows * nodes) return std::nullopt;
   }
-  return SearchWork{total.nodes / kTriedRows, total.arcs / kTriedRows};
+  return SearchWork{total.nodes / tried, total.arcs / tried};
 }
 
 }  // namespace

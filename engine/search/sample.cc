@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/runtime/tuning.h"
+#include "engine/search/trials.h"
 #include "engine/search/tuning.h"
 #include "kernels/cpu/sweep.h"
 
@@ -38,6 +40,17 @@ double hops_at(std::size_t nodes, const Digraph<T>& graph, Dijkstra<T>& search) 
 
 }  // namespace
 
+double one_search_seconds(const Problem& problem, const SearchWork& work) {
+  const std::size_t entries = is_scant(work.nodes, problem.nodes()) ? 0 : problem.nodes();
+  return real(work.nodes) * kDijkstraNode + real(work.arcs) * kDijkstraArc +
+         real(work.moves) * kDijkstraMove + real(entries) * kDijkstraEntry;
+}
+
+SearchWork whole_search(const Problem& problem) {
+  constexpr std::size_t kUsualMoves = 5;  // as on roads
+  return {problem.nodes(), problem.arcs(), kUsualMoves * problem.nodes()};
+}
+
 template <class T>
 SearchSample sample_searches(const Digraph<T>& graph, std::size_t count,
                              const std::function<Vertex(std::size_t)>& source, T limit,
@@ -51,12 +64,9 @@ SearchSample sample_searches(const Digraph<T>& graph, std::size_t count,
   double hops = 1;
   std::size_t widest = 0;
   std::size_t tried = 0;
-  for (; tried < std::min<std::size_t>(count, 8) && spent.nodes < 2 * enough &&
-         spent.arcs < kEnoughArcs;
+  for (; tried < most_trials(count, 8) && spent.nodes < 2 * enough && spent.arcs < kEnoughArcs;
        ++tried) {
-    // Multiples of the golden ratio spread evenly, however early they stop.
-    const double place = std::fmod(0.5 + 0.618034 * real(tried), 1);
-    const Vertex start = source(static_cast<std::size_t>(place * real(count)));
+    const Vertex start = source(tried_row(tried, count));
     const SearchWork work = search.run({&start, 1}, limit, enough);
     spent.nodes += work.nodes;
     spent.arcs += work.arcs;

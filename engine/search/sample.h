@@ -12,6 +12,12 @@ struct SearchSample {
   double hops = 1;  ///< The arcs on its longer paths.
 };
 
+/// One core's time for a row by Dijkstra's algorithm.
+double one_search_seconds(const Problem& problem, const SearchWork& work);
+
+/// A search that reaches everything.
+SearchWork whole_search(const Problem& problem);
+
 /// Tries some of `count` sources, of which source(i) is number i.
 template <class T>
 SearchSample sample_searches(const Digraph<T>& graph, std::size_t count,

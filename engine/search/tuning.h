@@ -63,6 +63,9 @@ inline constexpr std::size_t kCachedPanelBytes = std::size_t{16} << 20;
 /// For each entry of a table that is found by columns and read by rows.
 inline constexpr double kTurnedEntry = 2e-9;
 
+/// For each negative arc's tail that a row asks, and for each node that it is offered by one.
+inline constexpr double kDetour = 3e-9;
+
 /// Up to this many rows, trying a few searches would take as long as the job.
 inline constexpr std::size_t kUnsampledRows = 4;
 

@@ -11,6 +11,7 @@
 #include "engine/routes/region_loads.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/tuning.h"
+#include "engine/search/detours.h"
 #include "engine/search/nearest.h"
 #include "engine/search/plan.h"
 #include "engine/search/reach.h"
@@ -21,7 +22,10 @@ namespace {
 
 void weigh_methods(Planner& planner, const Target& target) {
   if (planner.allows(Method::kDense)) weigh_dense(planner, target);
-  if (planner.allows(Method::kSearch)) weigh_search(planner, target);
+  if (planner.allows(Method::kSearch)) {
+    weigh_search(planner, target);
+    if (target.device == Device::kCpu) weigh_detours(planner);
+  }
   // A small world seldom has a small core, and a GPU's search may spare the long try for one.
   if (target.device == Device::kCpu && planner.asked().device == Device::kAuto &&
       planner.allows(Method::kSparse) && planner.best_seconds() > kLongJobSeconds &&
@@ -40,9 +44,11 @@ void narrow_to_reach(const Problem& problem, PlanRequest& asked) {
       !fits_in_memory(problem.control, Digraph<double>::bytes(problem.nodes(), problem.arcs()))) {
     return;
   }
-  if (lists ? !is_scant(usual_reach(problem).nodes, problem.columns()) : !suits_regions(problem)) {
-    return;
-  }
+  const auto lists_are_short = [&] {
+    const SearchWork reach = usual_reach(problem);
+    return is_scant(reach.nodes, problem.columns()) && reach.arcs < problem.columns();
+  };
+  if (lists ? !lists_are_short() : !suits_regions(problem)) return;
   if (problem.control.log) problem.control.log("rows reach few nodes, so the CPU searches");
   asked.device = Device::kCpu;
   asked.method = Method::kSearch;
