@@ -69,16 +69,23 @@ struct Tally {
 };
 
 /// Histogram bins that are under 0.1 % wide, so that each integer below 2,048 has its own: a bin
-/// holds the doubles with the same sign, exponent and first ten bits of mantissa.
+/// holds the doubles with the same sign, exponent and first ten bits of mantissa. A subnormal is
+/// scaled up first, so that its bin is as narrow.
 struct Bins {
   static constexpr int kDroppedBits = 42;
+  static constexpr double kLeastNormal = 0x1p-1022;
+  static constexpr double kLift = 0x1p64;
+  static constexpr std::int64_t kKeysPerOctave = 1024;
+  static constexpr std::int64_t kLiftedKeys = 64 * kKeysPerOctave;
 
   std::int64_t first_key = 0;  ///< The key of the least magnitude that gets a bin of its own.
   std::int64_t zero = 0;       ///< The bin of 0. Negative distances lie below it.
   std::size_t count = 0;       ///< No bins: no histogram.
 
   static constexpr std::int64_t key(double magnitude) {
-    return std::bit_cast<std::int64_t>(magnitude) >> kDroppedBits;
+    const bool lifted = magnitude < kLeastNormal;
+    return (std::bit_cast<std::int64_t>(lifted ? magnitude * kLift : magnitude) >> kDroppedBits) -
+           (lifted ? kLiftedKeys : 0);
   }
   constexpr std::int64_t of(double distance) const {
     const std::int64_t above = key(distance < 0 ? -distance : distance) - first_key;
@@ -89,7 +96,10 @@ struct Bins {
   constexpr double edge(std::int64_t bin) const {
     if (bin == zero) return 0;
     const std::int64_t steps = bin > zero ? bin - zero : zero - bin;
-    const auto magnitude = std::bit_cast<double>((first_key + steps - 1) << kDroppedBits);
+    const std::int64_t own = first_key + steps - 1;
+    const double magnitude =
+        own < kKeysPerOctave ? std::bit_cast<double>((own + kLiftedKeys) << kDroppedBits) / kLift
+                             : std::bit_cast<double>(own << kDroppedBits);
     return bin > zero ? magnitude : -magnitude;
   }
 };

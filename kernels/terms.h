@@ -49,7 +49,8 @@ struct DecayedAmount {
   double rate = 0;
 
   constexpr double operator()(double distance, double amount) const {
-    return amount * exponential(-rate * distance);
+    const double factor = exponential(-rate * distance);  // which may be infinite
+    return amount == 0 ? 0 : amount * factor;
   }
   constexpr double rescale(double scale) {
     rate /= scale;

@@ -12,7 +12,7 @@ namespace apsp {
 std::uint64_t count_pairs(const Description& table);
 
 /// Adds the needs of the stats to `request`, and returns those of them that the graph alone gives.
-Stats begin_stats(const Description& table, ReductionRequest& request);
+Stats begin_stats(const RowSource& rows, ReductionRequest& request);
 
 /// Reads one row again, for the diameter's far end.
 void finish_stats(Stats& stats, RowSource& rows, const Reduction& reduction);
@@ -24,7 +24,7 @@ Diameter extremes_of(RowSource& rows, std::vector<Vertex> largest_component, boo
 double bin_width(const Description& table, const Number& distance);
 
 /// Whether zones or the cutoff may hide part of the largest strong component from a vertex in it.
-/// Then the center may be merely the vertices that reach least.
+/// Then eccentricities count only what each vertex reaches.
 bool is_reach_limited(const Description& table, const Stats& stats);
 
 /// In the order of Measure.

@@ -70,7 +70,6 @@ struct Surroundings {
 
 /// The vertices of the largest graph that has been solved, and how that was.
 using LargestSolve = std::tuple<std::size_t, Device, Method>;
-constexpr LargestSolve kNoSolve = {0, Device::kCpu, Method::kSearch};
 
 /// Of one thread. It sets values[i] for each i that it is given, by the time that it is flushed.
 template <class W>
@@ -128,7 +127,7 @@ class Batch {
         std::max(largest, {graph.vertices(), rows.description().device, rows.description().method});
   }
 
-  LargestSolve largest = kNoSolve;
+  LargestSolve largest = {};
 
  private:
   struct Part {
@@ -203,18 +202,20 @@ struct NeighbourhoodTasks {
 template <class W>
 std::vector<double> local_values(Description& table, std::span<const Vertex> vertices,
                                  std::span<const Vertex> counted, const Control& control,
-                                 const PlanRequest& asked) {
+                                 const PlanRequest& asked, std::optional<ValueType> integers) {
   const Surroundings<W> around(table.graph, counted, control);
   const NeighbourhoodTasks tasks(around.neighbours, vertices, asked.device == Device::kCuda);
   Options options{.device = asked.device,
                   .method = asked.method,
-                  .type = table.decimals ? std::nullopt : std::optional(table.type),
+                  .type = table.decimals ? integers : table.type,
                   .cutoff = table.cutoff,
                   .control = control};
   options.control.progress = {};
   options.control.log = {};
   std::vector<double> values(vertices.size());
-  LargestSolve largest = kNoSolve;
+  // The device and the method are honoured or refused, even if no subgraph has an edge.
+  const Solver least(Graph::from_edges(1, {}), {.device = asked.device, .method = asked.method});
+  LargestSolve largest = {0, least.description().device, least.description().method};
   const std::size_t total = tasks.for_one_thread.size() + tasks.for_all_threads.size();
   const auto run = [&](const Lists<Vertex>& lists, std::size_t before, int threads) {
     std::vector<cpu::Private<std::optional<Batch<W>>>> batches(threads);
@@ -254,7 +255,7 @@ std::vector<double> local_values(Description& table, std::span<const Vertex> ver
 }  // namespace
 
 Centrality local_efficiency(Description& table, Direction direction, const Control& control,
-                            const PlanRequest& asked) {
+                            const PlanRequest& asked, std::optional<ValueType> integers) {
   if (has_turns(table.graph))
     throw InputError("local efficiency is not defined with \a--turns\a; leave them out");
   const bool outgoing = direction == Direction::kOut;
@@ -262,8 +263,8 @@ Centrality local_efficiency(Description& table, Direction direction, const Contr
                         .vertices = outgoing ? table.rows : table.columns};
   const auto find = data_of(table.graph).weights.decimals == 0 ? local_values<std::int64_t>
                                                                : local_values<double>;
-  for (const double value :
-       find(table, centrality.vertices, outgoing ? table.columns : table.rows, control, asked)) {
+  for (const double value : find(table, centrality.vertices, outgoing ? table.columns : table.rows,
+                                 control, asked, integers)) {
     centrality.values.push_back(std::isnan(value) ? std::nullopt : std::optional<Number>(value));
   }
   return centrality;

@@ -8,8 +8,8 @@
 namespace apsp {
 
 /// Reads none of the table's distances. Sets its device and method to those that solved the largest
-/// subgraph.
+/// subgraph. `integers` is the type that the subgraphs' distances must fit, if any.
 Centrality local_efficiency(Description& table, Direction direction, const Control& control,
-                            const PlanRequest& asked);
+                            const PlanRequest& asked, std::optional<ValueType> integers = {});
 
 }  // namespace apsp

@@ -25,7 +25,8 @@ std::vector<Vertex> drawn_vertices(const Description& table, const Sampling& how
 /// Sampling Techniques). That is blind to rows unlike any that were drawn, such as a long thin
 /// tail. With 95 % confidence those are under 3 in K of all, so the bound also allows for so many
 /// rows that reach all they can, as far from the mean as can be.
-double mean_error(const Stats& stats, const Description& table, const Reduction& drawn) {
+double mean_error(const Stats& stats, const Description& table, const Reduction& drawn,
+                  const Control& control) {
   // More than the normal distribution's 1.96, since rows' means are skewed.
   constexpr double kStandardErrors = 2.33;
   constexpr double kUnseenRows = 3;
@@ -43,7 +44,7 @@ double mean_error(const Stats& stats, const Description& table, const Reduction&
   if (drawn.rows.size() == 1 || range == 0) return range;
   if (!table.cutoff && stats.components > 1) {
     most_reached = static_cast<double>(
-        std::min(table.columns.size(), weak_components(table.graph).largest().size()));
+        std::min(table.columns.size(), weak_components(table.graph, control).largest().size()));
   }
   // In units of the range, so that no square overflows.
   double squares = 0;
@@ -59,7 +60,7 @@ double mean_error(const Stats& stats, const Description& table, const Reduction&
 /// `drawn` has some of the table's rows.
 Stats estimated_stats(const Description& table, RowSource& drawn, const Diameter& extremes) {
   ReductionRequest request;
-  Stats stats = begin_stats(drawn.description(), request);
+  Stats stats = begin_stats(drawn, request);
   request.within.clear();  // which serves only the centre
   const Reduction reduction = reduce_rows(drawn, request);
   finish_stats(stats, drawn, reduction);
@@ -80,7 +81,8 @@ Stats estimated_stats(const Description& table, RowSource& drawn, const Diameter
   stats.radius = extremes.radius;
   stats.center.clear();
   stats.samples = reduction.rows.size();
-  if (stats.mean_distance) stats.mean_distance_error = mean_error(stats, table, reduction);
+  if (stats.mean_distance)
+    stats.mean_distance_error = mean_error(stats, table, reduction, drawn.control());
   return stats;
 }
 

@@ -30,15 +30,22 @@ std::string decimal_digits(Int128 scaled, std::size_t decimals) {
                      decimals > 0 ? "." : "", digits.substr(point));
 }
 
-/// The mean of `pairs` distances, even if their sum has overflowed.
-double mean_of(DoubleDouble sum, std::uint64_t pairs, const Reduction& reduction) {
-  if (isfinite(sum)) return (sum / pairs).as<double>();
-  DoubleDouble mean = 0;
-  for (const RowFigures& figures : reduction.rows) mean += DoubleDouble(figures.sum) / pairs;
-  return mean.as<double>();
+/// The mean of `pairs` distances whose sum overflows. It takes a pass of its own.
+double mean_of_huge(RowSource& rows, std::uint64_t pairs) {
+  constexpr double kShrinking = 0x1p-64;
+  CompensatedSum sum;
+  rows.visit_rows([&](std::size_t, const DenseMatrix& block) {
+    for (std::size_t i = 0; i < block.rows(); ++i) {
+      for (const double distance : std::span(block.row<double>(i), block.columns())) {
+        if (distance != kNoPath<double>) sum += {distance * kShrinking};
+      }
+    }
+  });
+  return sum.value() / static_cast<double>(pairs) / kShrinking;
 }
 
-void add_sums(Stats& stats, const Description& table, const Reduction& reduction) {
+void add_sums(Stats& stats, RowSource& rows, const Reduction& reduction) {
+  const Description& table = rows.description();
   Summary summary;
   Int128 scaled_sum = 0;
   DoubleDouble sum = 0;
@@ -58,7 +65,10 @@ void add_sums(Stats& stats, const Description& table, const Reduction& reduction
   stats.unreachable_pairs = pairs - summary.reachable_pairs;
   stats.diameter = summary.diameter;
   stats.distance_sum = sum.as<double>();
-  if (summary.diameter) stats.mean_distance = mean_of(sum, summary.reachable_pairs, reduction);
+  if (summary.diameter) {
+    stats.mean_distance = isfinite(sum) ? (sum / summary.reachable_pairs).as<double>()
+                                        : mean_of_huge(rows, summary.reachable_pairs);
+  }
   if (pairs > 0 && !negative && reduction.term_sums.contains(Inverse())) {
     const std::vector<double>& sums = reduction.term_sums.at(Inverse());
     stats.efficiency =
@@ -101,17 +111,24 @@ std::vector<std::uint8_t> marks_of(const Description& table, const std::vector<V
   return marks;
 }
 
-/// On entry, stats.center is the largest strong component.
+/// On entry, stats.center is the largest strong component. Where zones or a cutoff hide parts of
+/// it, only the vertices that miss least of it count, or else a dead end would be the center.
 void find_center(Stats& stats, const Description& table, const Reduction& reduction) {
   const std::vector<Vertex> component = std::exchange(stats.center, {});
   const bool everywhere = component.size() == table.graph.vertices();
+  std::vector<bool> is_column(table.graph.vertices());
+  for (const Vertex v : table.columns) is_column[v] = true;
   std::vector<std::pair<Number, Vertex>> eccentricities;
+  std::uint64_t most_covered = 0;
   for (std::size_t i = 0; i < table.rows.size(); ++i) {
     const RowFigures& figures = reduction.rows[i];
     const std::optional<Number>& farthest = everywhere ? figures.farthest : figures.farthest_within;
-    if (farthest && std::ranges::binary_search(component, table.rows[i])) {
-      eccentricities.emplace_back(*farthest, table.rows[i]);
-    }
+    if (!farthest || !std::ranges::binary_search(component, table.rows[i])) continue;
+    const std::uint64_t covered = (everywhere ? figures.reached : figures.reached_within) +
+                                  (is_column[table.rows[i]] ? 1 : 0);
+    if (covered > most_covered) eccentricities.clear();
+    most_covered = std::max(most_covered, covered);
+    if (covered == most_covered) eccentricities.emplace_back(*farthest, table.rows[i]);
   }
   if (eccentricities.empty()) return;
   const Number radius = std::ranges::min(eccentricities).first;
@@ -156,7 +173,7 @@ double interpolated_effective_diameter(const Stats& stats, std::uint64_t own_ent
   double missing = 0.9 * static_cast<double>(stats.reachable_pairs + own_entries);
   double before = pairs_at.begin()->first;
   for (const auto& [distance, pairs] : pairs_at) {
-    if (pairs > missing) return before + (distance - before) * missing / pairs;
+    if (pairs > missing) return before + (distance - before) * (missing / pairs);
     missing -= pairs;
     before = distance;
   }
@@ -196,11 +213,12 @@ bool is_reach_limited(const Description& table, const Stats& stats) {
          (table.cutoff || !expanded(table.graph).traits().no_through.empty());
 }
 
-Stats begin_stats(const Description& table, ReductionRequest& request) {
-  const Components strong = strong_components(table.graph);
+Stats begin_stats(const RowSource& rows, ReductionRequest& request) {
+  const Description& table = rows.description();
+  const Components strong = strong_components(table.graph, rows.control());
   Stats stats{.center = strong.largest(), .components = strong.count};
   stats.weak_components =
-      table.graph.directed() ? weak_components(table.graph).count : strong.count;
+      table.graph.directed() ? weak_components(table.graph, rows.control()).count : strong.count;
   stats.largest_component = stats.center.size();
   request.sums = request.histogram = true;
   request.terms.insert(Inverse());
@@ -210,7 +228,7 @@ Stats begin_stats(const Description& table, ReductionRequest& request) {
 
 void finish_stats(Stats& stats, RowSource& rows, const Reduction& reduction) {
   const Description& table = rows.description();
-  add_sums(stats, table, reduction);
+  add_sums(stats, rows, reduction);
   find_center(stats, table, reduction);
   if (!stats.diameter) return;
   stats.histogram = histogram_of(table, reduction, *stats.diameter);

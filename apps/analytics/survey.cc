@@ -41,7 +41,7 @@ Findings survey(RowSource& rows, const Questions& questions) {
   CommonPass outgoing{{}, questions.stats};
   CommonPass incoming{{.incoming = true}};
   CommonPass& judged = direction == Direction::kIn && !symmetric ? incoming : outgoing;
-  if (questions.stats) findings.stats = begin_stats(table, outgoing.request);
+  if (questions.stats) findings.stats = begin_stats(rows, outgoing.request);
   for (const Measure measure : measures) {
     if (is_betweenness(measure) || measure == Measure::kLocalEfficiency) continue;
     judged.wanted = true;

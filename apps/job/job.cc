@@ -78,9 +78,13 @@ std::vector<Centrality> Job::centralities(const std::vector<Measure>& measures,
   if (is_solved()) return apsp::centralities(rows(), measures, how);
   const Stopwatch watch;
   if (measures == std::vector{Measure::kLocalEfficiency}) {
-    Account& account = account_.emplace(prepare(graph(), options()).description);
+    const Problem problem = prepare(graph(), options());
+    Account& account = account_.emplace(problem.description);
+    // The whole table is never solved, so the subgraphs decide whether that type will do.
+    const std::optional<ValueType> integers = problem.type_is_open ? options().type : std::nullopt;
+    account.table.type = integers.value_or(account.table.type);
     std::vector found = {local_efficiency(account.table, how.direction, options().control,
-                                          plan_request(Question::Output::kFigures))};
+                                          plan_request(Question::Output::kFigures), integers)};
     account.timings.solve = watch.seconds();
     return found;
   }

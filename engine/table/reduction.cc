@@ -73,7 +73,9 @@ Reduction Tallies<W>::reduction(const Description& description, const Folds& fol
     row.reached = tally.count;
     row.least = distance(tally.least);
     row.farthest = farthest(tally);
-    if (!within.empty()) row.farthest_within = farthest(within[i]);
+    if (within.empty()) continue;
+    row.reached_within = within[i].count;
+    row.farthest_within = farthest(within[i]);
   }
   for (std::size_t k = 0; Term term : *folds.asked_terms) {
     std::vector<double>& sums = reduction.term_sums[term];

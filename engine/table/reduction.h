@@ -45,6 +45,7 @@ struct RowFigures {
   std::uint64_t reached = 0;
   Number least = {};  ///< The least distance if that is negative, else 0.
   std::optional<Number> farthest = {};
+  std::uint64_t reached_within = 0;
   std::optional<Number> farthest_within = {};
 };
 

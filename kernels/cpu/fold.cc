@@ -266,6 +266,12 @@ void count_bins(const T* entries, std::size_t size, Bins bins, std::uint64_t* co
   constexpr bool kNarrow = std::is_integral_v<T> && sizeof(T) < 8;
   using Place = std::conditional_t<kNarrow, std::int32_t, std::int64_t>;
   const hn::ScalableTag<Place> tag;
+  if (bins.first_key < Bins::key(Bins::kLeastNormal)) {  // which the vectors know nothing of
+    for (const T entry : std::span(entries, size)) {
+      if (entry != kNoPath<T>) ++counts[bins.of(static_cast<double>(entry))];
+    }
+    return;
+  }
   T padded[kBinBatch];
   Place places[kBinBatch];
   for (std::size_t first = 0; first < size; first += kBinBatch) {

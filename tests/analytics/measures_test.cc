@@ -316,15 +316,20 @@ void expect_stats(const Stats& found, const Trial& trial) {
 
   const std::vector<bool> inside = in_largest_component(trial.sample);
   EXPECT_EQ(found.largest_component, std::ranges::count(inside, true));
-  std::map<Exact, std::vector<Vertex>> by_eccentricity;
+  // By how many vertices of the component they miss, and then by eccentricity.
+  std::map<std::pair<std::size_t, Exact>, std::vector<Vertex>> by_eccentricity;
   for (const Vertex v : chosen_or_all(trial.options.from, trial.sample.vertices)) {
     const PairSums own(pairs, [&](PairDistance p) { return p.from == v && inside[p.to]; });
-    if (inside[v] && !own.finite.empty()) by_eccentricity[own.finite.back()].push_back(v);
+    const std::size_t others =
+        std::ranges::count_if(chosen_or_all(trial.options.to, trial.sample.vertices),
+                              [&](Vertex to) { return to != v && inside[to]; });
+    if (!inside[v] || own.finite.empty()) continue;
+    by_eccentricity[{others - own.finite.size(), own.finite.back()}].push_back(v);
   }
   if (by_eccentricity.empty()) {
     EXPECT_TRUE(!found.radius && found.center.empty());
   } else {
-    expect_close(found.radius, by_eccentricity.begin()->first);
+    expect_close(found.radius, by_eccentricity.begin()->first.second);
     EXPECT_EQ(found.center, by_eccentricity.begin()->second);
   }
 }

@@ -92,8 +92,7 @@ Exact Comparer::allowance(Exact expected) const {
 }
 
 bool Comparer::agree(Exact expected, Exact found) const {
-  return expected == found ||
-         (expected != kInfinity && abs(found - expected) <= allowance(expected));
+  return expected == found || (isfinite(expected) && abs(found - expected) <= allowance(expected));
 }
 
 bool Comparer::on_diagonal(const Entry& entry) const {

@@ -362,7 +362,7 @@ Report html_report(RowSource& rows, const HeatmapOptions& options) {
   HeatmapPlan plan(rows, options);
   ReductionRequest request = plan.request();
   add_needs(Measure::kCloseness, request);
-  Stats stats = begin_stats(table, request);
+  Stats stats = begin_stats(rows, request);
   const std::vector<Vertex> core = stats.center;  // Until finish_stats, the largest component.
   request.terms.erase(Inverse());  // On the CPU, it would take longer than the solve.
   const Reduction reduction = reduce_rows(rows, request);

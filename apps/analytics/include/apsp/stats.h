@@ -31,6 +31,7 @@ struct Stats {
   /// From and to: the first pair in the table's order that lies so far apart.
   std::optional<std::array<Vertex, 2>> diameter_ends = {};
   /// The least eccentricity within the largest strong component, and the vertices that have it.
+  /// With zones or a cutoff, it is among the vertices that reach most of that component.
   std::optional<Number> radius = {};
   std::vector<Vertex> center = {};
   /// The least distance in `histogram` that covers 90 % of the reachable pairs.
