@@ -142,7 +142,7 @@ Column by_edge(const Graph& graph, const Centrality& centrality, const Control& 
   return {std::move(heading), std::move(values)};
 }
 
-Graph with_min_weight(const Graph& graph, Number least) {
+Graph with_min_weight(const Graph& graph, Number least, const Control& control) {
   const auto floor = number_as<double>(least);
   if (!(floor > 0 && floor < kNoPath<double>)) {
     throw InputError(
@@ -152,7 +152,7 @@ Graph with_min_weight(const Graph& graph, Number least) {
   if (number_as<DoubleDouble>(weights.lightest) >= number_as<DoubleDouble>(least)) return graph;
   GraphTraits traits = graph.traits();
   traits.reading.notes.push_back(fmt::format("weights below {} raised to it", to_string(least)));
-  return raised(graph, least, std::move(traits));
+  return raised(graph, least, std::move(traits), control);
 }
 
 }  // namespace apsp

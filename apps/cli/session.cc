@@ -32,6 +32,7 @@ void Session::declare_limits(Flags& flags) {
               [this](const std::string& text) {
                 control_.memory_bytes = parse_size(text);
                 keep_heap_within(control_.memory_bytes);
+                limit_heap(control_.memory_bytes);
               });
 }
 

@@ -5,6 +5,7 @@
 #include "analytics/figures.h"
 #include "analytics/local_efficiency.h"
 #include "analytics/paths/pairs.h"
+#include "analytics/pictures/heatmap_plan.h"
 #include "analytics/planned_accessibility.h"
 #include "analytics/planned_centrality.h"
 #include "analytics/pruned.h"
@@ -32,7 +33,9 @@ Job::Job(Source source, Settings settings)
                           " is already solved, so \a--device\a and \a--method\a have no effect");
     }
   }
-  if (settings_.min_weight) source_.graph = with_min_weight(graph(), *settings_.min_weight);
+  if (settings_.min_weight) {
+    source_.graph = with_min_weight(graph(), *settings_.min_weight, options.control);
+  }
 }
 
 Options Job::solving_options() {
@@ -58,6 +61,15 @@ RowSource& Job::rows(Question::Output output, Checkpoint* checkpoint) {
   }
   if (!options().from && !options().to && !options().cutoff) return *source_.solved;
   return part_ ? *part_ : part_.emplace(*source_.solved, options());
+}
+
+RowSource& Job::rows_to_draw(const HeatmapOptions& how) {
+  if (solver_ || is_solved()) return rows();
+  PlanRequest asked = plan_request(Question::Output::kRows);
+  const std::size_t columns = options().to ? options().to->size() : graph().vertices();
+  asked.question.reader_bytes =
+      pictures::heatmap_bytes(how, row_count(), columns, options().control);
+  return solver_.emplace(make_solver(graph(), options(), asked));
 }
 
 Result Job::matrix() {

@@ -4,6 +4,7 @@
 
 #include <apsp/accessibility.h>
 #include <apsp/centrality.h>
+#include <apsp/heatmap.h>
 #include <apsp/paths.h>
 #include <apsp/stats.h>
 
@@ -39,6 +40,9 @@ class Job {
   /// The chosen rows and columns, within the cutoff. A solve keeps its work in `checkpoint`.
   RowSource& rows(Question::Output output = Question::Output::kRows,
                   Checkpoint* checkpoint = nullptr);
+
+  /// The same, with a plan that leaves room for such a heatmap.
+  RowSource& rows_to_draw(const HeatmapOptions& how);
 
   /// All of them at once.
   Result matrix();

@@ -9,6 +9,7 @@
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/paging.h"
+#include "engine/runtime/tuning.h"
 #include "engine/runtime/value_type.h"
 
 namespace apsp {
@@ -119,6 +120,22 @@ Graph rebuild(Graph graph, std::span<const Vertex> kept, std::span<const Vertex>
   return turns.empty() ? graph : with_edge_turns(graph, std::move(turns), control);
 }
 
+/// The matrix with its lighter entries raised, as the type Out.
+template <class Out, class T>
+DenseMatrix raised_matrix(View<T> in, Out least, const Control& control) {
+  require_memory(control, static_cast<double>(in.rows * in.rows * sizeof(Out)),
+                 "a copy of the weights");
+  DenseMatrix copy(value_type_of<Out>(), in.rows, in.rows);
+  const View<Out> out = view_of<Out>(copy);
+  for_each_in_parallel(in.rows, rows_per_task(in.rows), control, [&](std::size_t i) {
+    std::transform(in.row(i), in.row(i) + in.rows, out.row(i), [least](T weight) {
+      return weight == kNoPath<T> ? kNoPath<Out> : std::max(least, static_cast<Out>(weight));
+    });
+    note_touched(in.row(i), in.rows * sizeof(T));
+  });
+  return copy;
+}
+
 bool has_arc(const Graph& graph, Vertex tail, Vertex head) {
   if (const auto* arcs = arc_lists(graph)) return find_arc(*arcs, tail, head).has_value();
   return std::get<DenseMatrix>(data_of(graph).form).at(tail, head).has_value();
@@ -160,8 +177,25 @@ Graph reversed(const Graph& graph, const Control& control) {
   return rebuild(graph, all, all, true, graph.traits(), control);
 }
 
-Graph raised(const Graph& graph, Number least, GraphTraits traits) {
-  Weights weights = graph.edge_list().weights;
+Graph raised(const Graph& graph, Number least, GraphTraits traits, const Control& control) {
+  const auto* matrix = std::get_if<DenseMatrix>(&data_of(graph).form);
+  // A matrix would lose a negative loop that is raised, and the later edges their numbers.
+  if (matrix != nullptr && graph.listed_edges() == graph.edges()) {
+    const DenseMatrix copy = with_type(matrix->type(), [&]<class T>(T) {
+      const auto exact = number_as<DoubleDouble>(least);
+      const T own = exact.as<T>();
+      if (DoubleDouble(own) == exact && own != kNoPath<T>) {
+        return raised_matrix(view_of<T>(*matrix), own, control);
+      }
+      if (std::is_integral_v<T> && DoubleDouble(exact.as<std::int64_t>()) == exact) {
+        return raised_matrix(view_of<T>(*matrix), exact.as<std::int64_t>(), control);
+      }
+      return raised_matrix(view_of<T>(*matrix), exact.as<double>(), control);
+    });
+    check_unchanged(graph);
+    return Graph::from_matrix(copy, std::move(traits), control);
+  }
+  Weights weights = graph.edge_list(control).weights;
   const IntegerMaximum maximum = integer_maximum(graph);
   const auto floor = number_as<double>(least);
   const auto* integers = std::get_if<std::vector<std::int64_t>>(&weights);
@@ -178,7 +212,7 @@ Graph raised(const Graph& graph, Number least, GraphTraits traits) {
         for (W& weight : list) weight = std::max(weight, number_as<W>(least));
       },
       weights);
-  return reweighted(graph, std::move(weights), maximum, std::move(traits), {});
+  return reweighted(graph, std::move(weights), maximum, std::move(traits), control);
 }
 
 Reciprocity reciprocity(const Graph& graph, const Control& control) {

@@ -177,7 +177,7 @@ Graph induced_subgraph(Graph graph, std::span<const Vertex> kept, const Control&
 Graph reversed(const Graph& graph, const Control& control);
 
 /// The graph with every lighter edge raised to `least`, and with `traits` of the same direction.
-Graph raised(const Graph& graph, Number least, GraphTraits traits);
+Graph raised(const Graph& graph, Number least, GraphTraits traits, const Control& control = {});
 
 /// Whether the graph holds the arc v -> u for each arc u -> v, and for any.
 struct Reciprocity {

@@ -23,6 +23,7 @@ struct Question {
   std::size_t counted_rows = 0;  ///< Paths will be counted from up to so many.
   /// If not 0, so many nearest columns of each row are all that the solve will be asked for.
   std::size_t nearest = 0;
+  double reader_bytes = 0;  ///< What their reader will take, besides a few figures for each.
 
   bool wants_matrix() const { return output == Output::kMatrix; }
 };

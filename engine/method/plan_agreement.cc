@@ -55,7 +55,15 @@ TileUse tile_use(const Problem& problem, const PlanRequest& asked, const tiles::
     return is_exact(problem) ? TileUse::kIfShortOfMemory : TileUse::kNone;
   // Only tiles can be saved between rounds.
   const bool is_long = job.n == problem.nodes() && seconds > checkpoint->period();
-  return checkpoint->is_insisted() && is_long ? TileUse::kAlways : TileUse::kIfShortOfMemory;
+  // Unasked, they are for a solve that is dear to lose, and only where they change no bit and cost
+  // little: a symmetric matrix would take twice as long.
+  constexpr double kDearPeriods = 10;
+  const auto is_worth_saving = [&] {
+    return seconds > kDearPeriods * checkpoint->period() && is_exact(problem) &&
+           !checkpoint->is_blocked() && !reciprocity(problem.network.graph(), problem.control).all;
+  };
+  return is_long && (checkpoint->is_insisted() || is_worth_saving()) ? TileUse::kAlways
+                                                                     : TileUse::kIfShortOfMemory;
 }
 
 std::optional<tiles::Tiling> agree_on_tiling(std::optional<tiles::Tiling> own) {

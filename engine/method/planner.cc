@@ -23,7 +23,8 @@ Planner::Planner(const Problem& problem, const PlanRequest& asked)
   constexpr std::size_t kBytesPerRow = 256;
   constexpr std::size_t kWriterBytes = 3 << 20;
   const double nearest = real(problem.rows() * std::min(asked.question.nearest, problem.columns()));
-  consumer_bytes_ = result_bytes(problem, asked.question) + nearest * kBytesPerNearEntry +
+  consumer_bytes_ = result_bytes(problem, asked.question) + asked.question.reader_bytes +
+                    nearest * kBytesPerNearEntry +
                     real(problem.rows() * kBytesPerRow + kWriterBytes);
 }
 
@@ -110,8 +111,18 @@ void Planner::consider_closing(Candidate candidate, std::size_t n,
   tiles::TileJob job = tile_job(asked_, candidate.method, candidate.device, n);
   const TileUse use = tile_use(problem_, asked_, job, candidate.seconds);
   candidate.needs = needs({});
-  if (use != TileUse::kAlways && (consider(candidate) || use == TileUse::kNone)) return;
-  job.host_bytes = static_cast<double>(available_memory(problem_.control)) - consumer_bytes_;
+  const SteadyMemory most = candidate.device == Device::kCpu
+                                ? steady()
+                                : SteadyMemory{.threads = thread_count(problem_.control)};
+  if (use == TileUse::kNone) {
+    consider(std::move(candidate));
+    return;
+  }
+  if (use != TileUse::kAlways && candidate.needs.host_bytes <= most.bytes && consider(candidate))
+    return;
+  job.host_bytes = std::min(
+      most.bytes, static_cast<double>(available_memory(problem_.control)) - consumer_bytes_);
+  job.threads = most.threads;
   job.device_bytes = real(device_room(candidate));
   const auto after = [&](const tiles::Tiling& tiling) { return needs(tiling).host_bytes; };
   const tiles::Tiling& tiling = candidate.tiling.emplace(tiles::plan_tiling(problem_, job, after));

@@ -6,6 +6,7 @@
 
 #include "engine/method/plan.h"
 #include "engine/method/rates.h"
+#include "engine/method/steady_memory.h"
 #include "engine/runtime/gpu.h"
 #include "engine/tiles/tiling.h"
 
@@ -46,6 +47,9 @@ class Planner {
 
   /// The threads to estimate with. Float bits depend on the plan, so for floats it is all cores.
   int threads() const { return threads_; }
+
+  /// The most that a choice may count on if it decides the bits of floats.
+  SteadyMemory steady() const { return steady_memory(problem_, consumer_bytes_); }
 
   /// The time of work that the ranks divide.
   double per_rank(double seconds) const { return seconds / asked_.team->size(); }

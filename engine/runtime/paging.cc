@@ -19,6 +19,12 @@ struct PagedMapping {
   std::size_t bytes;
   std::size_t window;
   std::size_t touched = 0;
+
+  bool holds(const void* address) const {
+    return reinterpret_cast<std::uintptr_t>(address) -
+               reinterpret_cast<std::uintptr_t>(memory.get()) <
+           bytes;
+  }
 };
 
 struct PagedMappings {
@@ -59,6 +65,13 @@ std::shared_ptr<void> paged_scratch(std::size_t bytes, const Control& control) {
   return paged({start, [bytes](void* memory) { ::munmap(memory, bytes); }}, bytes, control);
 }
 
+bool is_paged(const void* address) {
+  PagedMappings& mappings = *paged_mappings();
+  const std::lock_guard lock(mappings.mutex);
+  return std::ranges::any_of(mappings.all,
+                             [&](const PagedMapping& each) { return each.holds(address); });
+}
+
 void note_touched(const void* start, std::size_t bytes) {
   // A page fault maps the pages around it too.
   constexpr std::size_t kFaultBytes = 64 << 10;
@@ -66,9 +79,7 @@ void note_touched(const void* start, std::size_t bytes) {
   if (mappings.count == 0) return;
   const std::lock_guard lock(mappings.mutex);
   for (PagedMapping& mapping : mappings.all) {
-    const auto offset = reinterpret_cast<std::uintptr_t>(start) -
-                        reinterpret_cast<std::uintptr_t>(mapping.memory.get());
-    if (offset >= mapping.bytes) continue;
+    if (!mapping.holds(start)) continue;
     mapping.touched += std::max(bytes, kFaultBytes);
     if (mapping.touched < mapping.window) return;
     ::madvise(mapping.memory.get(), mapping.bytes, MADV_DONTNEED);

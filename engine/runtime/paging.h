@@ -16,6 +16,8 @@ std::shared_ptr<void> paged(std::shared_ptr<void> mapping, std::size_t bytes,
 /// Uninitialised memory in a scratch file, paged. Throws ResourceError.
 std::shared_ptr<void> paged_scratch(std::size_t bytes, const Control& control);
 
+bool is_paged(const void* address);
+
 /// Any thread may call it, for any memory. It costs next to nothing unless a mapping is paged.
 void note_touched(const void* start, std::size_t bytes);
 

@@ -55,7 +55,7 @@ SolverState::SolverState(const Stopwatch& watch, const Graph& graph, const Optio
 
 Reduction SolverState::run(std::span<const Vertex> rows, const ReductionRequest& request,
                            const DenseMatrix* out, bool only_totals) {
-  const Folds folds(problem.description, request);
+  const Folds folds(problem.description, request, problem.control);
   if (rows.empty()) return Tallies<double>(folds, 0).reduction(problem.description, folds);
   const Stopwatch watch;
   const bool stands_alone = out == nullptr || rows.size() == problem.rows();

@@ -247,8 +247,10 @@ class HierarchyMaker {
   Contraction<T> contract_within(double steps, double hopeless) const {
     const Control& control = problem_.control;
     const auto arcs = problem_.metric.template arcs<T>();
+    const double wanted = std::min(64 * real(problem_.nodes() + problem_.arcs()),
+                                   kListFraction * planner_.steady().bytes / sizeof(Neighbour<T>));
     const std::size_t entries = affordable(
-        control, 64 * (problem_.nodes() + problem_.arcs()), sizeof(Neighbour<T>), kListFraction,
+        control, static_cast<std::size_t>(wanted), sizeof(Neighbour<T>), kListFraction,
         contraction_fixed_bytes<T>(problem_.nodes(), problem_.arcs(), thread_count(control)));
     const auto degree = [&](std::size_t left) {
       const std::size_t forced = planner_.asked().overrides.degree;

@@ -18,7 +18,7 @@ class TypedReducer final : public BlockReducer {
                const Control& control)
       : description_(description),
         control_(control),
-        folds_(description, request),
+        folds_(description, request, control),
         incoming_(request.incoming),
         threads_(thread_count(control)),
         columns_(description.columns.size()),

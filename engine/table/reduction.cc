@@ -4,6 +4,9 @@
 
 #include "engine/graph/graph_data.h"
 #include "engine/runtime/decimals.h"
+#include "engine/runtime/memory.h"
+#include "engine/runtime/monitor.h"
+#include "engine/runtime/tuning.h"
 #include "engine/runtime/value_type.h"
 
 namespace apsp {
@@ -33,7 +36,8 @@ double rescale(Term& term, const Description& description) {
 
 }  // namespace
 
-Folds::Folds(const Description& description, const ReductionRequest& request)
+Folds::Folds(const Description& description, const ReductionRequest& request,
+             const Control& control)
     : figures{.least = number_as<double>(data_of(description.graph).weights.lightest) < 0,
               .sum = request.sums},
       bins(request.histogram ? bins_for(description) : Bins{}),
@@ -44,6 +48,10 @@ Folds::Folds(const Description& description, const ReductionRequest& request)
       amounts(request.amounts),
       nearest(std::min(request.nearest, description.columns.size())) {
   for (Term& term : terms) rescale(term, description);
+  if (bins.count == 0) return;
+  const auto bytes = static_cast<double>(bins.count * sizeof(std::uint64_t));
+  require_memory(control, 2 * bytes, "the histogram");
+  histograms = affordable(control, thread_count(control), bytes, kBlockMemoryFraction, bytes);
 }
 
 bool Folds::only_counts() const {

@@ -31,8 +31,8 @@ struct ReductionRequest {
   std::set<Term> terms = {};  ///< Each is summed over each row.
   /// If not empty, the terms' amount for each column, or with `incoming` for each row.
   std::vector<double> amounts = {};
-  /// If not empty, a mark for each column; `farthest_within` is over those that are not 0. Not with
-  /// `incoming`.
+  /// If not empty, a mark for each column; the figures `within` are over those that are not 0. Not
+  /// with `incoming`.
   std::vector<std::uint8_t> within = {};
   PixelGrid pixels = {};    ///< Not with `incoming`.
   std::size_t nearest = 0;  ///< So many columns are listed for each row. Not with `incoming`.
@@ -84,9 +84,12 @@ struct Folds {
   const std::set<Term>* asked_terms;
   std::vector<Term> terms;  ///< The same, rescaled for the kernels.
   std::span<const double> amounts;
-  std::size_t nearest;  ///< At most the number of columns.
+  std::size_t nearest;         ///< At most the number of columns.
+  std::size_t histograms = 1;  ///< How many of them there is memory for, to count in at once.
 
-  Folds(const Description& description, const ReductionRequest& request);
+  /// Throws ResourceError.
+  Folds(const Description& description, const ReductionRequest& request,
+        const Control& control = {});
 
   /// Whether each row's counts and maxima are all that is wanted.
   bool only_counts() const;

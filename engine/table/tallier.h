@@ -1,6 +1,8 @@
 // Folds true distances in host memory into the tallies of a reduction.
 #pragma once
 
+#include <mutex>
+
 #include "engine/table/nearest.h"
 #include "engine/table/pixel_summer.h"
 #include "engine/table/reduction.h"
@@ -14,7 +16,11 @@ template <class T>
 class Tallier {
  public:
   Tallier(const Folds& folds, std::size_t rows, int workers)
-      : folds_(folds), tallies_(folds, rows), pixels_(*folds.pixels, workers), scratch_(workers) {}
+      : folds_(folds),
+        tallies_(folds, rows),
+        pixels_(*folds.pixels, workers),
+        scratch_(workers),
+        histograms_(folds.histograms) {}
 
   Tallies<Wide<T>>& tallies() { return tallies_; }
   PixelSummer<T>& pixels() { return pixels_; }
@@ -30,7 +36,7 @@ class Tallier {
     const auto real = static_cast<double>(distance);
     tallies_.rows[index].add(distance, pairs);
     if (marked > 0 && !folds_.within.empty()) tallies_.within[index].add(distance, marked);
-    if (folds_.bins.count > 0) bin_counts(worker)[folds_.bins.of(real)] += pairs;
+    with_counts(worker, [&](std::uint64_t* counts) { counts[folds_.bins.of(real)] += pairs; });
     for (CompensatedSum* sum = term_sums(index); const Term& term : folds_.terms) {
       *sum++ +=
           CompensatedSum::repeated(std::visit([=](auto own) { return own(real, 1); }, term), pairs);
@@ -58,13 +64,14 @@ class Tallier {
 
   /// Takes entries into the histogram alone.
   void count(std::span<const T> entries, int worker) {
-    if (folds_.bins.count > 0) cpu::count_bins(entries, folds_.bins, bin_counts(worker));
+    with_counts(worker,
+                [&](std::uint64_t* counts) { cpu::count_bins(entries, folds_.bins, counts); });
   }
 
   Reduction reduction(const Description& description) && {
-    for (const auto& [scratch] : scratch_) {
-      for (std::size_t bin = 0; bin + 1 < scratch.counts.size(); ++bin) {
-        tallies_.histogram[bin] += scratch.counts[bin];
+    for (const auto& [histogram] : histograms_) {
+      for (std::size_t bin = 0; bin + 1 < histogram.counts.size(); ++bin) {
+        tallies_.histogram[bin] += histogram.counts[bin];
       }
     }
     tallies_.pixels = std::move(pixels_).pixels();
@@ -77,13 +84,21 @@ class Tallier {
     std::vector<T> entries;
     std::vector<T> marked;
     std::vector<double> amounts;
+  };
+
+  /// Each worker has its own, if memory allows.
+  struct Histogram {
+    std::mutex in_use;
     std::vector<std::uint64_t> counts;
   };
 
-  std::uint64_t* bin_counts(int worker) {
-    std::vector<std::uint64_t>& counts = scratch_[worker].value.counts;
-    counts.resize(folds_.bins.count + 1);
-    return counts.data();
+  void with_counts(int worker, const auto& add) {
+    if (folds_.bins.count == 0) return;
+    Histogram& histogram = histograms_[worker % histograms_.size()].value;
+    std::unique_lock lock(histogram.in_use, std::defer_lock);
+    if (histograms_.size() < scratch_.size()) lock.lock();
+    histogram.counts.resize(folds_.bins.count + 1);
+    add(histogram.counts.data());
   }
 
   template <class ColumnOf>
@@ -106,6 +121,7 @@ class Tallier {
   Tallies<Wide<T>> tallies_;
   PixelSummer<T> pixels_;
   std::vector<cpu::Private<Scratch>> scratch_;
+  std::vector<cpu::Private<Histogram>> histograms_;
 };
 
 }  // namespace apsp

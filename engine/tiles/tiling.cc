@@ -29,7 +29,7 @@ Layout layout_of(const TileJob& job) { return {job.n, job.side, job.team->size()
 
 Tiling weigh(const Problem& problem, const TileJob& job, std::size_t slots) {
   const std::size_t length_bytes = problem.length_bytes();
-  const int threads = thread_count(problem.control);
+  const int threads = job.threads;
   const auto [rows, columns] = layout_of(job);
   const double own = real(rows.length()) * real(columns.length() * length_bytes);
   // Two crosses with their pivots. Regrouping the rows afterwards takes no more.

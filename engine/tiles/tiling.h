@@ -16,6 +16,7 @@ struct TileJob {
   Device device = Device::kCpu;
   double host_bytes = 0;
   double device_bytes = 0;
+  int threads = 1;  ///< Those to count buffers for.
   Team* team = &Team::solo();
   Checkpoint* checkpoint = nullptr;
   std::size_t side = 0;  ///< 0 leaves it open.

@@ -164,9 +164,9 @@ LabelTable::Ticket LabelTable::store(std::uint64_t key, std::string_view text) {
   }
   check_count(stored_ + 1);
   if (key >= kText) {
-    constexpr std::size_t kBytesPerCheck = 32 << 20;
+    const std::size_t bytes_per_check = control_.memory_bytes > 0 ? 1 << 20 : 32 << 20;
     unchecked_bytes_ += text.size();
-    if (unchecked_bytes_ > kBytesPerCheck) {
+    if (unchecked_bytes_ > bytes_per_check) {
       require_memory(control_, std::exchange(unchecked_bytes_, 0), kLabelsPurpose);
     }
     if (stored_ >= texts_.capacity()) {

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/api/runtime.h"
+
 namespace apsp::io {
 
 std::size_t LineSource::find(char wanted, std::size_t from) const {
@@ -43,7 +45,12 @@ void LineSource::refill(std::size_t least_bytes) {
   if (kept > 4 * kMaxLineBytes) fail("there is still no data after this line; is this a graph?");
   // Growing by half keeps the repeated searches of a long line linear in all.
   const std::size_t wanted = std::max(least_bytes, kept / 2);
-  storage_.resize(std::max(storage_.size(), kept + wanted + 2 * kPaddingBytes));
+  if (const std::size_t size = kept + wanted + 2 * kPaddingBytes; size > storage_.size()) {
+    // Readers copy a line, or its cells, a few times.
+    constexpr std::size_t kCopies = 3;
+    if (kept > 1 << 20) require_memory(bytes_.control(), kCopies * size, "a long line");
+    storage_.resize(size);
+  }
   char* const text = storage_.data() + kPaddingBytes;
   std::memmove(text, text + done, kept);
   buffer_ = {text, kept};  // what a look-ahead returns to, should the read throw

@@ -12,11 +12,42 @@
 namespace apsp::io {
 namespace {
 
+/// The entries of one row from `first` up to `last`.
+struct Stretch {
+  std::size_t row;
+  std::size_t first;
+  std::size_t last;
+};
+
+/// About the most text that a row makes.
+struct RowSize {
+  std::size_t entries;
+  std::size_t entry_bytes;
+  std::size_t label_bytes;
+};
+
 class RowFormatter {
  public:
-  RowFormatter(const Description& table, const TableStyle& style)
+  RowFormatter(const Description& table, const TableStyle& style, const Control& control)
       : table_(table), style_(style), separator_(style.format == TableFormat::kTsv ? '\t' : ',') {
-    for (const Vertex v : table.columns) columns_.push_back(csv_cell(table.graph.labels()[v]));
+    const Labels& labels = table.graph.labels();
+    std::size_t bytes = 0;
+    for (const Vertex v : table.columns) bytes += sizeof(std::string) + labels[v].size();
+    // The header of a matrix holds them again.
+    require_memory(control, static_cast<double>((style.long_form ? 1 : 2) * bytes),
+                   "the columns' labels");
+    for (const Vertex v : table.columns) {
+      longest_column_ =
+          std::max(longest_column_, columns_.emplace_back(csv_cell(labels[v])).size());
+    }
+  }
+
+  /// Of so many entries of row `index`, in so many tables.
+  RowSize size(std::size_t index, std::size_t entries, std::size_t tables) const {
+    constexpr std::size_t kNumberBytes = 26;
+    const std::size_t label = table_.graph.labels()[table_.rows[index]].size();
+    return {entries, tables * kNumberBytes + (style_.long_form ? label + longest_column_ : 0),
+            label};
   }
 
   std::string header(std::span<const NamedTable> tables) const {
@@ -30,19 +61,20 @@ class RowFormatter {
     return line + '\n';
   }
 
-  /// Row i of the blocks, which is the table's row `index`.
+  /// Of a row of the blocks, which is the table's row `index`.
   void append_row(std::string& text, std::size_t index, std::span<const DenseMatrix> blocks,
-                  std::size_t i) const {
+                  const Stretch& part) const {
+    const std::size_t i = part.row;
     const std::string from = row_label(index);
     with_type(blocks[0].type(), [&]<class T>(T) {
       const T* distances = blocks[0].row<T>(i);
       if (!style_.long_form) {
-        text += from;
-        for (std::size_t j = 0; j < columns_.size(); ++j) append_entry(text, distances[j]);
-        text += '\n';
+        if (part.first == 0) text += from;
+        for (std::size_t j = part.first; j < part.last; ++j) append_entry(text, distances[j]);
+        if (part.last == columns_.size()) text += '\n';
         return;
       }
-      for (std::size_t j = 0; j < columns_.size(); ++j) {
+      for (std::size_t j = part.first; j < part.last; ++j) {
         if (style_.reachable_only && distances[j] == kNoPath<T>) continue;
         append_pair(text, from, j, distances[j]);
         for (const DenseMatrix& other : blocks.subspan(1)) {
@@ -53,7 +85,7 @@ class RowFormatter {
     });
   }
 
-  void append_list(std::string& text, std::size_t index, const RowList& list) const {
+  void append_list(std::string& text, std::size_t index, std::span<const ListedEntry> list) const {
     const std::string from = row_label(index);
     with_type(table_.type, [&]<class T>(T) {
       for (const auto& [j, distance] : list) {
@@ -84,46 +116,57 @@ class RowFormatter {
   TableStyle style_;
   char separator_;
   std::vector<std::string> columns_;
+  std::size_t longest_column_ = 0;
 };
 
-/// Threads format a piece of a block each, so the text in memory stays small whatever its size.
+/// Threads format a piece of a block each, so the text in memory stays small, however long the rows
+/// and the labels are.
 class PieceWriter {
  public:
-  PieceWriter(BlockWriter& out, const Control& control)
-      : out_(out), control_(control), pieces_(thread_count(control)) {}
+  using Append = std::function<void(std::string&, const Stretch&)>;
 
-  /// Row i has cells(i) entries, which append(text, i) formats.
-  void write(std::size_t rows, const std::function<std::size_t(std::size_t)>& cells,
-             const std::function<void(std::string&, std::size_t)>& append) {
-    constexpr std::size_t kPieceCells = 1 << 15;
-    for (std::size_t next = 0; next < rows;) {
-      std::vector<std::size_t> starts = {next};
-      while (next < rows && starts.size() <= pieces_.size()) {
-        for (std::size_t size = 0; next < rows && size < kPieceCells;) size += 1 + cells(next++);
-        starts.push_back(next);
-      }
-      const std::size_t count = starts.size() - 1;
-      cpu::parallel_for(count, static_cast<int>(pieces_.size()), [&](std::size_t p, int) {
-        pieces_[p].value.clear();
-        for (std::size_t i = starts[p]; i < starts[p + 1]; ++i) append(pieces_[p].value, i);
-      });
-      for (std::size_t p = 0; p < count; ++p) out_.append(pieces_[p].value);
-      check_stop(control_);
+  PieceWriter(BlockWriter& out, const Control& control)
+      : out_(out), control_(control), texts_(thread_count(control)) {}
+
+  void write(std::size_t rows, const std::function<RowSize(std::size_t)>& size,
+             const Append& append) {
+    constexpr std::size_t kTextBytes = 512 << 10;
+    std::size_t filled = 0;
+    for (std::size_t i = 0; i < rows; ++i) {
+      const auto [entries, entry_bytes, label_bytes] = size(i);
+      std::size_t done = 0;
+      do {
+        const std::size_t count =
+            std::min(entries - done, ceil_div(kTextBytes - filled, entry_bytes));
+        pieces_.all.push_back({i, done, done + count});
+        done += count;
+        filled += (count + 1) * entry_bytes + label_bytes;
+        if (filled < kTextBytes) continue;
+        filled = 0;
+        pieces_.close();
+        if (pieces_.size() == texts_.size()) flush(append);
+      } while (done < entries);
     }
+    pieces_.close();
+    flush(append);
   }
 
  private:
+  void flush(const Append& append) {
+    cpu::parallel_for(pieces_.size(), static_cast<int>(texts_.size()), [&](std::size_t p, int) {
+      texts_[p].value.clear();
+      for (const Stretch& part : pieces_[p]) append(texts_[p].value, part);
+    });
+    for (std::size_t p = 0; p < pieces_.size(); ++p) out_.append(texts_[p].value);
+    pieces_ = {};
+    check_stop(control_);
+  }
+
   BlockWriter& out_;
   const Control& control_;
-  std::vector<cpu::Private<std::string>> pieces_;
+  Lists<Stretch> pieces_;
+  std::vector<cpu::Private<std::string>> texts_;
 };
-
-/// The size with one-letter labels and no paths, since the true one depends on the distances.
-double least_bytes(const Description& table, const TableStyle& style) {
-  if (style.reachable_only) return 0;
-  const auto cells = static_cast<double>(table.rows.size() * table.columns.size());
-  return cells * static_cast<double>(style.long_form ? std::string_view("a,b,\n").size() : 1);
-}
 
 /// Whether a reader could split the bare label, trim it, or take it for a comment or a file's mark.
 bool needs_quotes(std::string_view label) {
@@ -144,32 +187,43 @@ std::string csv_cell(std::string_view label) {
   return quoted + '"';
 }
 
+std::size_t least_entry_bytes(const TableStyle& style) {
+  if (style.reachable_only) return 0;
+  return style.long_form ? std::string_view("a,b,\n").size() : 1;
+}
+
 void write_csv(const Tables& tables, OutputFile& file, const TableStyle& style) {
-  file.require_space(least_bytes(tables.shape, style));
-  const RowFormatter formatter(tables.shape, style);
+  file.require_space(static_cast<double>(tables.shape.rows.size() * tables.shape.columns.size()) *
+                     static_cast<double>(least_entry_bytes(style)));
+  const RowFormatter formatter(tables.shape, style, tables.control);
   BlockWriter out(file, tables.control);
   out.append(formatter.header(tables.list));
   PieceWriter pieces(out, tables.control);
   tables.visit([&](std::size_t first, std::span<const DenseMatrix> blocks) {
     pieces.write(
-        blocks[0].rows(), [&](std::size_t) { return blocks.size() * blocks[0].columns(); },
-        [&](std::string& text, std::size_t i) {
-          formatter.append_row(text, first + i, blocks, i);
+        blocks[0].rows(),
+        [&](std::size_t i) {
+          return formatter.size(first + i, blocks[0].columns(), blocks.size());
+        },
+        [&](std::string& text, const Stretch& part) {
+          formatter.append_row(text, first + part.row, blocks, part);
         });
   });
   out.finish();
 }
 
 void write_reachable(RowSource& source, OutputFile& file, const TableStyle& style) {
-  const RowFormatter formatter(source.description(), style);
+  const RowFormatter formatter(source.description(), style, source.control());
   BlockWriter out(file, source.control());
   out.append(formatter.header(tables_of(source).list));
   PieceWriter pieces(out, source.control());
   visit_lists(source, [&](std::size_t first, std::span<const RowList> lists) {
     pieces.write(
-        lists.size(), [&](std::size_t i) { return lists[i].size(); },
-        [&](std::string& text, std::size_t i) {
-          formatter.append_list(text, first + i, lists[i]);
+        lists.size(), [&](std::size_t i) { return formatter.size(first + i, lists[i].size(), 1); },
+        [&](std::string& text, const Stretch& part) {
+          formatter.append_list(
+              text, first + part.row,
+              std::span(lists[part.row]).subspan(part.first, part.last - part.first));
         });
   });
   out.finish();

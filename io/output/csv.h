@@ -13,6 +13,9 @@ namespace apsp::io {
 /// A label as a cell that reads back as that label, and that no spreadsheet runs as a formula.
 std::string csv_cell(std::string_view label);
 
+/// With one-letter labels and no path, since the true size depends on the distances.
+std::size_t least_entry_bytes(const TableStyle& style);
+
 /// Numbers are the shortest that read back the same, and "no path" is an empty cell. Only the long
 /// form holds several tables. The caller commits the file.
 void write_csv(const Tables& tables, OutputFile& file, const TableStyle& style);

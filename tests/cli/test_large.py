@@ -201,3 +201,71 @@ def test_resume_needs_a_result_file(apsp: Any, chain: Path) -> None:
         assert "--out" in apsp.error(chain, "--resume", *flags)
     assert "no checkpoint" in apsp(chain, "--resume", "--out", "d.bin").stdout
     assert "already solved" in apsp.error("d.bin", "--resume", "--out", "e.bin")
+
+
+def test_a_damaged_snapshot_is_solved_again(apsp: Any) -> None:
+    apsp("generate", "complete", 2100, "--out", "w.npy")
+    flags = ["w.npy", *CPU, "--method", "dense", *EVERY_STEP, "--out"]
+    apsp(*flags, "unbroken.bin")
+    assert kill_when(apsp.command(*flags, "d.bin"), lambda: saved_rounds() > 0)
+    for snapshot in Path("d.bin.resume").glob("tiles-*round[0-9]*"):
+        with snapshot.open("r+b") as file:
+            file.seek(snapshot.stat().st_size // 3)
+            file.write(bytes(16))
+    plan = Path("d.bin.resume/plan")
+    whole = plan.read_text()
+    plan.write_text(re.sub(r"(?m)^([a-z-]+ )\d", r"\g<1>77", whole, count=1))
+    assert "damaged" in apsp.error(*flags, "d.bin")
+    plan.write_text(whole)
+    assert apsp.json(*flags, "d.bin")["resumed"]["rounds"] == 0
+    assert same_files("unbroken.bin", "d.bin")
+
+
+@pytest.mark.usefixtures("limited")
+@pytest.mark.parametrize(
+    ("command", "limit", "may_refuse"),
+    [
+        ("stats range.txt --threads 4", 20, True),
+        ("stats range.txt --threads 8", 72, False),
+        ("solve names.txt --from @few.txt --long --out /dev/null", 36, False),
+        ("nearest names.txt --count 200 --json", 36, True),
+        ("solve line.txt", 24, True),
+        ("stats line.txt --format dot", 24, True),
+        ("centrality w.npy --measure harmonic --min-weight 9 --from 5", 48, False),
+    ],
+)
+def test_the_limit_holds_whatever_takes_the_memory(
+    apsp: Any, command: str, limit: int, may_refuse: bool
+) -> None:
+    names = [f"{v}{'n' * 3000}" for v in range(700)]
+    texts = {
+        "range.txt": lambda: "".join(f"{v} {v + 1} 1e{v * 7 % 599 - 300}\n" for v in range(900)),
+        "names.txt": lambda: "".join(f"{name} {names[0]}\n{names[0]} {name}\n" for name in names),
+        "few.txt": lambda: "\n".join(names[:12]),
+        "line.txt": lambda: "graph { a -- " + "z" * (25 * MIB) + " }",
+    }
+    for name, text in texts.items():
+        if name in command:
+            Path(name).write_text(text())
+    if "w.npy" in command:
+        apsp("generate", "complete", 1600, "--out", "w.npy")
+    flags = ["--device", "cpu", "--memory", f"{limit}M"]
+    _, peak = run_and_weigh(apsp, *command.split(), *flags, may_refuse=may_refuse)
+    assert peak <= limit * MIB
+
+
+@pytest.mark.usefixtures("limited")
+def test_threads_change_no_bit_of_floats_in_tiles(apsp: Any) -> None:
+    np.save("w.npy", np.random.default_rng(5).uniform(0.5, 900, (1200, 1200)))
+    flags = ["w.npy", "--device", "cpu", "--method", "dense", "--memory", "25M", "--verbose"]
+    for threads in 1, 2, 3:
+        assert "tiles" in apsp(*flags, "--threads", threads, "--out", f"{threads}.bin").stderr
+        assert same_files("1.bin", f"{threads}.bin")
+
+
+@pytest.mark.usefixtures("limited")
+def test_the_plan_leaves_room_for_a_heatmap(apsp: Any) -> None:
+    apsp("generate", "grid", "36x36", "--max-weight", 10**12, "--out", "g.gr")
+    flags = ["heatmap", "g.gr", *CPU, "--method", "dense", "--size", 700]
+    log, peak = run_and_weigh(apsp, *flags, "--memory", "46M", "--out", "x.npy")
+    assert re.search("chose .* tiles", log) and peak <= 46 * MIB

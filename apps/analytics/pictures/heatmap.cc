@@ -63,6 +63,16 @@ Range set_means(const PixelSum* pixels, std::span<const std::uint32_t> zeros, do
 
 namespace pictures {
 
+double heatmap_bytes(const HeatmapOptions& options, std::size_t rows, std::size_t columns,
+                     const Control& control) {
+  // Each thread also sums the lanes of its panel for each column of pixels.
+  constexpr std::size_t kPanelBytes = 4096;
+  const std::size_t column_bytes =
+      std::min(options.size, rows) * (sizeof(PixelSum) + sizeof(double)) +
+      thread_count(control) * kPanelBytes;
+  return static_cast<double>(std::min(options.size, columns) * column_bytes);
+}
+
 HeatmapPlan::HeatmapPlan(const RowSource& source, const HeatmapOptions& options)
     : table_(source.description()),
       control_(source.control()),
@@ -71,11 +81,8 @@ HeatmapPlan::HeatmapPlan(const RowSource& source, const HeatmapOptions& options)
   PixelGrid& grid = request_.pixels;
   grid.height = std::min(options.size, table_.rows.size());
   grid.width = std::min(options.size, table_.columns.size());
-  // Each thread also sums the lanes of its panel for each column of pixels.
-  constexpr std::size_t kPanelBytes = 4096;
-  const std::size_t bytes = grid.size() * (sizeof(PixelSum) + sizeof(double)) +
-                            thread_count(control_) * grid.width * kPanelBytes;
-  require_memory(control_, static_cast<double>(bytes), "a heatmap of this size");
+  require_memory(control_, heatmap_bytes(options, grid.height, grid.width, control_),
+                 "a heatmap of this size");
   if (options.order == Order::kCluster) {
     heatmap_.rows = heatmap_.columns = cluster_order(table_.graph, control_);
   }

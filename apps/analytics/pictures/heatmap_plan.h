@@ -7,6 +7,10 @@
 
 namespace apsp::pictures {
 
+/// What the heatmap of such a table takes while it is summed.
+double heatmap_bytes(const HeatmapOptions& options, std::size_t rows, std::size_t columns,
+                     const Control& control);
+
 class HeatmapPlan {
  public:
   /// Orders the vertices. It refers to the source.

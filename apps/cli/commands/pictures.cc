@@ -39,7 +39,7 @@ class HeatmapCommand final : public InputCommand {
     io::OutputFile* labels = labels_.empty() ? nullptr : &session.create(labels_);
     io::OutputFile* columns = column_labels_.empty() ? nullptr : &session.create(column_labels_);
     Input input(path_, input_, session);
-    const Heatmap map = heatmap(input.rows(), options_);
+    const Heatmap map = heatmap(input.rows_to_draw(options_), options_);
     const DenseMatrix& means = map.means;
 
     const Stopwatch writing;
@@ -113,7 +113,7 @@ class ReportCommand final : public InputCommand {
     }
     io::OutputFile& out = session.create(out_);
     Input input(path_, input_, session);
-    const Report page = html_report(input.rows(), options_);
+    const Report page = html_report(input.rows_to_draw(options_), options_);
     out.write(page.html);
     session.commit();
 

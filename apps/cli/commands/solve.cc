@@ -7,6 +7,7 @@
 #include "cli/graph_output.h"
 #include "cli/overview.h"
 #include "cli/resume_flags.h"
+#include "engine/api/graph.h"
 #include "io/label_list.h"
 #include "io/output/csv.h"
 #include "io/output/skims.h"
@@ -68,6 +69,9 @@ class Solve final : public InputCommand {
     if (!resumable) resume_.refuse("needs --out x.bin, and no --predecessors");
     Input input(path_, input_, session);
     Checkpoint* checkpoint = resumable ? resume_.open(*out, input, session) : nullptr;
+    if (out != nullptr && (checkpoint == nullptr || !checkpoint->is_resumed())) {
+      out->require_space(least_bytes(input));  // before planning, which may take long
+    }
     using enum Question::Output;
     const auto written = out == nullptr ? kFigures : style_.reachable_only ? kLists : kRows;
     Skimmer* skimmer = skims ? &input.skimmer(input.graph().columns()) : nullptr;
@@ -118,6 +122,16 @@ class Solve final : public InputCommand {
     }
     if (!predecessors_.empty())
       throw InputError("--predecessors may take other paths than --along; ask for each alone");
+  }
+
+  double least_bytes(Input& input) const {
+    if (input.is_solved() || style_.format == TableFormat::kOmx) return 0;  // which is compressed
+    const Options& options = input.options();
+    const std::size_t columns = options.to ? options.to->size() : input.graph().vertices();
+    const bool is_whole = data_of(input.graph()).weights.decimals == 0;
+    const ValueType type = options.type.value_or(is_whole ? ValueType::kI32 : ValueType::kF64);
+    const std::size_t each = style_.is_text() ? io::least_entry_bytes(style_) : size_of(type);
+    return static_cast<double>(input.row_count() * columns) * static_cast<double>(each);
   }
 
   const char* contents() const {

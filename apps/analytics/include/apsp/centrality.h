@@ -101,6 +101,6 @@ Column by_edge(const Graph& graph, const Centrality& centrality, const Control& 
 
 /// The graph with every lighter edge raised to `least`, which rids it of zero-weight cycles. Throws
 /// InputError unless `least` is finite and above 0.
-Graph with_min_weight(const Graph& graph, Number least);
+Graph with_min_weight(const Graph& graph, Number least, const Control& control = {});
 
 }  // namespace apsp
