@@ -190,3 +190,44 @@ def test_a_negative_cutoff_keeps_the_diagonal(apsp, datasets):
     assert not np.load("cut.bin").diagonal().any()
     for command in (["verify", graph], ["verify", graph, "dist.bin"], ["diff", graph, "dist.bin"]):
         apsp(*command, "--cutoff", -1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0 1 3\ninf 0 2\ninf inf 0\n",
+        "0,1,3\r\n,0,2\r\n,,0\r\n",
+        "\ufeff;c;a;b\nb;2,0;NA;0,0\na;3,0;0,0;1,0\nc;0,0;NA;NA\n",
+        '"a" "b" "c"\n"a" 0 1 3\n"b" Inf 0 2\n"c" Inf Inf 0\n',
+    ],
+)
+def test_distances_in_text(apsp, chain, text):
+    Path("theirs.txt").write_text(text)
+    assert apsp.json("verify", chain, "theirs.txt")["checked_pairs"] == 9
+    Path("theirs.txt").write_text(text.replace("3", "4"))
+    found = apsp.json("verify", chain, "theirs.txt", status=1)
+    assert found["first"] == [{"from": "a", "to": "c", "expected": 3, "found": 4}]
+
+
+def test_text_that_apsp_wrote_or_that_has_a_mark(apsp, chain):
+    apsp(chain, "--from", "c,a", "--to", "b", "--out", "part.csv")
+    found = apsp.json("verify", chain, "part.csv")
+    assert (found["checked_pairs"], found["exact"]) == (2, True)
+    Path("marked.txt").write_text("0 1 3\n-1 0 2\n-1 -1 0\n")
+    apsp("verify", chain, "marked.txt", "--no-path", -1)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0 1 3\n9 0\n9 9 0\n", ":2: the row has 2 distances, not 3"),
+        ("0 1\n9 0\n", "2 x 2 entries with no labels, but 3 x 3"),
+        (",a,b\na,0,far\n", ":2: 'far' is not a distance"),
+        (",a,b\na,0,1\na,0,1\n", ":3: 'a' is there twice"),
+        (",a,x\na,0,1\n", "'x'"),
+        ("from,to,distance\na,b,1\n", "as a matrix"),
+    ],
+)
+def test_bad_distances_in_text(apsp, chain, text, message):
+    Path("theirs.txt").write_text(text)
+    assert message in apsp.error("verify", chain, "theirs.txt")

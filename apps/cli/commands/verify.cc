@@ -10,6 +10,7 @@
 #include "engine/api/graph.h"
 #include "engine/api/table.h"
 #include "engine/api/turns.h"
+#include "io/result/text_matrix.h"
 #include "io/text.h"
 
 namespace apsp::cli {
@@ -52,8 +53,15 @@ class Subject {
       const std::array<Description, 2> shapes = {
           {{input.graph(), options.from.value_or(all), options.to.value_or(all)},
            {input.graph(), all, all}}};
-      rows_ = &plain_.emplace(path, *plain, shapes, options.control);
-      origin_ += ", " + plain_->format();
+      std::error_code absent;
+      if (plain->raw == nullptr && std::filesystem::is_regular_file(path, absent) &&
+          !io::is_array_file(path) && io::is_text_file(path, options.control)) {
+        rows_ = &text_.emplace(io::read_text_matrix(path, shapes, plain->no_path, options.control));
+        origin_ += ", text";
+      } else {
+        rows_ = &plain_.emplace(path, *plain, shapes, options.control);
+        origin_ += ", " + plain_->format();
+      }
     } else {
       rows_ = &saved_.emplace(path, options.control);
     }
@@ -68,6 +76,7 @@ class Subject {
  private:
   std::optional<SavedResult> saved_;
   std::optional<io::PlainMatrix> plain_;
+  std::optional<Result> text_;
   std::optional<io::Subtable> part_;
   RowSource* rows_ = nullptr;
   std::string origin_;  ///< Empty for a fresh solve.
@@ -79,7 +88,7 @@ class Verify final : public Command {
     flags.positional("GRAPH", "A graph file, or a saved result to check against the graph in it",
                      graph_);
     flags.positional("RESULT",
-                     "A saved result, a .npy or OMX matrix, or a dump (default: solve now)",
+                     "A saved result, a .npy, OMX or text matrix, or a dump (default: solve now)",
                      result_, false);
     input_.declare(flags, session);
     declare_comparing(flags, options_.compare);
@@ -165,7 +174,8 @@ class Verify final : public Command {
     overview.json.add("rows", table.rows.size())
         .add("columns", table.columns.size())
         .add("cutoff", table.cutoff)
-        .add("type", name(table.type));
+        .add("type", name(table.type))
+        .add("exact", table.decimals.has_value());
     if (origin.empty())
       overview.json.add("device", name(table.device)).add("method", name(table.method));
     overview.on_gpu = origin.empty() && runs_ == 1 && table.device == Device::kCuda;
