@@ -21,6 +21,12 @@ struct InputRows {
   std::vector<Lists<char>> columns = {};
   /// The columns of the tails and the heads, if there are such.
   std::array<std::optional<std::size_t>, 2> ends = {};
+  /// For each column, the cells that were marked as text, by quotes or by type. It may end early.
+  std::vector<std::vector<bool>> texts = {};
+
+  bool is_text(std::size_t column, std::size_t row) const {
+    return column < texts.size() && row < texts[column].size() && texts[column][row];
+  }
 };
 
 /// The input's edges, but for their weights. In a directed graph, the rows that lead both ways are

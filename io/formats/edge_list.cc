@@ -140,10 +140,12 @@ class EdgeListReader {
                        {.separator = table_.separator,
                         .width = width_,
                         .columns = {chosen_.source, chosen_.target, rules.weight_column()}});
+    input_.is_text = [&](std::size_t column) { return rows.was_quoted(column); };
     while (lines_.next()) {
       rows.take_line() ? read_row(rows.cells(), rules) : doubt_comment();
       if (may_be_plain) plain.take();
     }
+    input_.is_text = {};
     const std::size_t edges = rules.sink().size();
     const std::size_t comments = rows.comments();
     if (comments > 0) {

@@ -4,6 +4,7 @@
 #include <apsp/read_graph.h>
 
 #include <cmath>
+#include <functional>
 #include <initializer_list>
 
 #include "engine/api/runtime.h"
@@ -25,6 +26,10 @@ class Input {
   LineSource lines;
   GraphTraits traits;
   bool has_applied_expressions = false;  ///< Those of --weight and --where.
+
+  /// While rows are read: whether that cell of the current one is marked as text, by quotes or by
+  /// its type. It may be empty.
+  std::function<bool(std::size_t column)> is_text;
 
   /// What messages cite, such as line 7 or row 7.
   struct Place {

@@ -167,6 +167,7 @@ std::shared_ptr<const InputRows> KeptColumns::take_rows() {
     }
     rows->names.push_back(std::move(column.name));
     rows->columns.push_back(std::move(column.cells));
+    rows->texts.push_back(std::move(column.is_text));
   }
   return rows;
 }
@@ -185,7 +186,11 @@ void KeptColumns::add(std::span<const std::string_view> cells) {
     if (column.back) add_cell(column, *column.back);
   };
   std::ranges::for_each(kept_, add_to);
-  std::ranges::for_each(rows_, add_to);
+  for (Kept& column : rows_) {
+    add_to(column);
+    column.is_text.push_back(input_->is_text && column.place < cells.size() &&
+                             input_->is_text(column.place));
+  }
 }
 
 std::vector<Column> KeptColumns::finish(std::span<const EdgeNumber> ways_back) {

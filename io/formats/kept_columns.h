@@ -40,6 +40,7 @@ class KeptColumns {
     std::string name;
     std::optional<std::size_t> back = {};  ///< Where the way back has its own. Its cells alternate.
     Lists<char> cells = {};
+    std::vector<bool> is_text = {};  ///< Only for rows_.
   };
 
   Input* input_ = nullptr;

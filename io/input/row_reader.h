@@ -29,6 +29,12 @@ class CellSplitter {
   /// Valid while the row's text is, and until the next split.
   std::span<const std::string_view> cells() const { return cells_; }
 
+  bool was_quoted(std::size_t column) const {
+    return reinterpret_cast<std::uintptr_t>(cells_[column].data()) -
+               reinterpret_cast<std::uintptr_t>(unquoted_.data()) <
+           unquoted_.size();
+  }
+
  private:
   Fault take_quoted(std::string_view& rest, std::size_t row_bytes);
 
@@ -57,6 +63,7 @@ class RowReader {
   bool take_line(bool keep_empty = false);
 
   std::span<const std::string_view> cells() const { return splitter_.cells(); }
+  bool was_quoted(std::size_t column) const { return splitter_.was_quoted(column); }
 
   /// The row's first line. A quoted cell may span lines.
   std::size_t line() const { return line_; }

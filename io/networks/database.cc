@@ -99,6 +99,10 @@ bool Database::Rows::next() {
   return status == SQLITE_ROW;
 }
 
+bool Database::Rows::is_text(std::size_t column) const {
+  return sqlite3_column_type(statement_.get(), static_cast<int>(column)) == SQLITE_TEXT;
+}
+
 std::string_view Database::Rows::cell(std::size_t column) {
   sqlite3_stmt* row = statement_.get();
   const int place = static_cast<int>(column);

@@ -30,6 +30,9 @@ class Database {
     /// next().
     std::string_view cell(std::size_t column);
 
+    /// Ask before cell(), which converts.
+    bool is_text(std::size_t column) const;
+
    private:
     Database& database_;
     std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;

@@ -115,10 +115,16 @@ Graph read_sqlite(Input& input) {
   Database::Rows rows(database,
                       fmt::format("SELECT {} FROM {} NOT INDEXED", list, sql_name(table)));
   std::vector<std::string_view> cells(names.size());
+  std::vector<bool> is_text(names.size());
+  input.is_text = [&](std::size_t column) -> bool { return is_text[column]; };
   while (rows.next()) {
-    for (std::size_t i = 0; i < places.size(); ++i) cells[places[i]] = rows.cell(i);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      is_text[places[i]] = input.options.keep_rows && rows.is_text(i);
+      cells[places[i]] = rows.cell(i);
+    }
     edges.add(cells);
   }
+  input.is_text = {};
   return edges.finish();
 }
 

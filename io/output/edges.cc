@@ -17,16 +17,16 @@ namespace apsp::io {
 namespace {
 
 /// A number stays as it was written. Text, and a code such as 007, can be taken for nothing else.
-std::string input_cell(std::string_view cell) {
+std::string input_cell(std::string_view cell, bool is_text = false) {
   if (cell.empty()) return "";
   if (cell.size() > 1 && cell[0] == '0' && cell.find_first_not_of("0123456789") == cell.npos) {
     return fmt::format("\"{}\"", cell);
   }
   if (!is_number(cell)) return csv_cell(without_formula_guard(cell));
-  return cell.find(',') == cell.npos ? std::string(cell) : fmt::format("\"{}\"", cell);
+  return !is_text && cell.find(',') == cell.npos ? std::string(cell) : fmt::format("\"{}\"", cell);
 }
 
-std::string value_cell(const std::string& text) { return input_cell(text); }
+std::string value_cell(const std::string& text) { return input_cell(text, true); }
 
 template <class T>
 std::string value_cell(T number) {
@@ -57,8 +57,10 @@ class EdgeWriter {
   void write_rows(const InputRows& rows) {
     header(rows.names);
     for_each_index(rows.columns[0].size(), control_, [&](std::size_t row) {
-      for (const Lists<char>& cells : rows.columns)
-        add(input_cell({cells[row].data(), cells[row].size()}));
+      for (std::size_t c = 0; c < rows.columns.size(); ++c) {
+        const std::span<const char> cell = rows.columns[c][row];
+        add(input_cell({cell.data(), cell.size()}, rows.is_text(c, row)));
+      }
       add_results(row);
     });
   }

@@ -78,3 +78,9 @@ def test_the_report_gives_the_flag_for_strengths(apsp):
 def test_an_estimate_is_named_as_one(apsp, links):
     apsp("centrality", links, *MEASURE, "--samples", 2, "--edges-out", "o.csv")
     assert "edge_betweenness_estimate" in Path("o.csv").read_text().splitlines()[0]
+
+
+def test_an_id_that_was_text_stays_text(apsp):
+    Path("g.csv").write_text('id,from,to,weight\n"12",a,b,1\n13,b,c,2\n')
+    apsp("centrality", "g.csv", *MEASURE, "--edges-out", "out.csv")
+    assert Path("out.csv").read_text().splitlines()[1:] == ['"12",a,b,1,2', "13,b,c,2,2"]
