@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <mutex>
 #include <random>
 
@@ -117,11 +116,7 @@ void profile_matrix(View<const T> weights, GraphData& graph, const Control& cont
 template <class T>
 DenseMatrix symmetric(const DenseMatrix& weights, const Labels& labels, const Control& control) {
   const View<const T> in = view_of<T>(weights);
-  std::atomic<bool> same = true;
-  for_each_mirrored_pair(in.rows, control, [&](std::size_t i, std::size_t j) {
-    if (in.row(i)[j] != in.row(j)[i] && same) same = false;
-  });
-  if (same) return weights;
+  if (cpu::is_symmetric(view_of<T>(weights), thread_count(control))) return weights;
   require_memory(control, in.rows * in.rows * sizeof(T), "the undirected matrix");
   DenseMatrix copy(weights.type(), in.rows, in.rows);
   const View<T> out = view_of<T>(copy);

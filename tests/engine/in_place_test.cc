@@ -295,6 +295,12 @@ TEST_P(InPlace, LoopsMatterOnlyIfNegative) {
               Throws<NegativeCycleError>(Property(&NegativeCycleError::cycle, ElementsAre(1))));
 }
 
+TEST(InPlaceTypes, LongLongIsAnInt64) {
+  std::array<long long, 9> entries = {0, 1, 9, 9, 0, 2, 9, 9, 0};
+  floyd_warshall(SquareMatrix(entries.data(), 3, 3));
+  EXPECT_EQ(entries[2], 3);
+}
+
 TEST_P(InPlace, NegativeCycleIsShownAndChangesNothing) {
   Random random(6);
   for (const size_t length : {2, 3, 40, 90}) {

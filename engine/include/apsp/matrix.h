@@ -24,7 +24,7 @@ template <class T>
 constexpr ValueType value_type_of() {
   if constexpr (std::is_same_v<T, std::int32_t>) {
     return ValueType::kI32;
-  } else if constexpr (std::is_same_v<T, std::int64_t>) {
+  } else if constexpr (std::is_same_v<T, std::int64_t> || std::is_same_v<T, long long>) {
     return ValueType::kI64;
   } else if constexpr (std::is_same_v<T, float>) {
     return ValueType::kF32;
