@@ -156,7 +156,7 @@ Value rounded(const Value& a, const Value& decimals) {
   if (units.is_number() && std::holds_alternative<std::int64_t>(units.number)) {
     return quotient(units, unit);
   }
-  return quotient(mapped(units, [](double x) { return std::round(x); }), unit);
+  return quotient(mapped(units, [](double x) { return std::nearbyint(x); }), unit);
 }
 
 Value mapped(const Value& a, double (*function)(double)) {

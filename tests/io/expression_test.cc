@@ -42,7 +42,7 @@ TEST(Expression, HasTheValueOnPaper) {
                                                        {"log2 (length)", "3"},
                                                        {"MAX(x, y, -a)", "0.2"},
                                                        {"min(a, b) + abs(-1.5e0)", "3.5"},
-                                                       {"round(1.005, 2) + round(2.5)", "4.01"},
+                                                       {"round(1.015, 2) + round(2.5)", "3.02"},
                                                        {"flag ? a : none", "5"},
                                                        {"a < b ? 1 : b < 1 ? 2 : 3", "3"},
                                                        {"a > b or none ? 1 + 1 : 0", "2"},
