@@ -136,7 +136,7 @@ class PanelWalk {
     };
     for (std::size_t level = 1; level <= levels; ++level) {
       walk(level, level - 1, routes_.in, [&](Visit visit, Steps steps) HWY_ATTR {
-        Line paths = {};
+        Line paths = zeros();
         for (const RouteStep& step : steps) add(paths, step, step.lanes);
         set_paths(visit, paths);
       });
@@ -173,6 +173,13 @@ class PanelWalk {
   static HWY_INLINE void for_each_part(Body body) {
 #pragma GCC unroll 16
     for (std::size_t p = 0; p < kParts; ++p) body(p);
+  }
+
+  /// Empty braces would not do: NEON's vectors have a constructor, which leaves them unset.
+  static HWY_INLINE Line zeros() {
+    Line sum;
+    for_each_part([&](std::size_t p) HWY_ATTR { sum.parts[p] = hn::Zero(Tag()); });
+    return sum;
   }
 
   static HWY_INLINE auto mask(RouteLanes lanes, std::size_t part) {
@@ -344,7 +351,7 @@ class PanelWalk {
     const std::uint32_t node = woken.node;
     Junction<RouteLanes>& junction = junctions_[node];
     RouteLanes ready = woken.lanes;
-    Line paths = {};
+    Line paths = zeros();
     for (const RouteStep& step : steps) {
       const RouteLanes done = junctions_[step.other].done;
       ready &= ~step.lanes | done;
@@ -372,7 +379,7 @@ class PanelWalk {
     Vector paths[kParts];
     for_each_part([&](std::size_t p)
                       HWY_ATTR { paths[p] = hn::Mul(load(own, p, lanes), load(rows_, p)); });
-    Line beyond = {};
+    Line beyond = zeros();
     for (const RouteStep& step : steps) {
       add(beyond, step, step.lanes);
       if (!routes_.of_arcs) continue;
