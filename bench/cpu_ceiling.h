@@ -56,18 +56,27 @@ struct OuterProducts {
   }
 };
 
+#ifdef __x86_64__
+#define APSP_X86_TARGET(features) [[gnu::target(features)]]
+#else
+#define APSP_X86_TARGET(features)  // vectors of 16 bytes are then NEON's
+#endif
+
 template <class T>
-[[gnu::target("avx512bw,avx512dq")]] double relax_with_avx512(std::size_t passes) {
+APSP_X86_TARGET("avx512bw,avx512dq")
+double relax_with_avx512(std::size_t passes) {
   return OuterProducts<T, 64, 4>::run(passes);
 }
 
 template <class T>
-[[gnu::target("avx2")]] double relax_with_avx2(std::size_t passes) {
+APSP_X86_TARGET("avx2")
+double relax_with_avx2(std::size_t passes) {
   return OuterProducts<T, 32, 2>::run(passes);
 }
 
 template <class T>
-[[gnu::target("sse4.2")]] double relax_with_sse4(std::size_t passes) {
+APSP_X86_TARGET("sse4.2")
+double relax_with_16_bytes(std::size_t passes) {
   return OuterProducts<T, 16, 2>::run(passes);
 }
 
@@ -81,7 +90,7 @@ template <class T>
 double cpu_ceiling(std::size_t vector_bytes, int threads, double seconds) {
   const auto relax = vector_bytes == 64   ? relax_with_avx512<T>
                      : vector_bytes == 32 ? relax_with_avx2<T>
-                     : vector_bytes == 16 ? relax_with_sse4<T>
+                     : vector_bytes == 16 ? relax_with_16_bytes<T>
                                           : relax_with_scalars<T>;
   // Not a parallel loop, in which one thread could take two turns and be counted twice.
   std::vector<double> rates(threads);

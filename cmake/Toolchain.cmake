@@ -44,3 +44,18 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+
+# apsp_highway is Highway with the instruction sets that we use.
+find_package(hwy REQUIRED)
+add_library(apsp_highway INTERFACE)
+target_link_libraries(apsp_highway INTERFACE hwy::hwy)
+# These targets have no instruction that the kernels use and their neighbours lack.
+set(unused_targets HWY_SSSE3|HWY_AVX3_DL)
+# The kernels keep arrays of vectors, which SVE's cannot form, as they have no size.
+string(APPEND unused_targets |HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)
+target_compile_definitions(apsp_highway INTERFACE "HWY_DISABLED_TARGETS=(${unused_targets})")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  # Every aarch64 has NEON, so Highway is told not to ask the CPU. To dispatch, it marks functions
+  # as needing AES, and GCC then refuses to inline a vector's constructor into an implicit one.
+  target_compile_definitions(apsp_highway INTERFACE TOOLCHAIN_MISS_SYS_AUXV_H)
+endif()

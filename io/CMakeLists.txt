@@ -2,7 +2,6 @@ apsp_layer(io *.cc arrays/*.cc expression/*.cc formats/*.cc input/*.cc networks/
            result/*.cc scenario/*.cc)
 target_link_libraries(apsp_io PUBLIC apsp_engine)
 
-find_package(hwy REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(PNG REQUIRED)
@@ -16,7 +15,7 @@ find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 target_include_directories(apsp_io SYSTEM PRIVATE ${CGRAPH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR}
                                                   ${XXHASH_INCLUDE_DIR})
-target_link_libraries(apsp_io PRIVATE hwy::hwy ZLIB::ZLIB BZip2::BZip2 PNG::PNG muparser::muparser
+target_link_libraries(apsp_io PRIVATE apsp_highway ZLIB::ZLIB BZip2::BZip2 PNG::PNG muparser::muparser
                                       EXPAT::EXPAT SQLite::SQLite3 nlohmann_json::nlohmann_json
                                       ${CGRAPH_LIBRARY} ${ZSTD_LIBRARY} ${XXHASH_LIBRARY})
 

@@ -45,6 +45,19 @@ foreach(python python3 /usr/bin/python3)
     break()
   endif()
 endforeach()
+
+# Scripts start the programs that we build from this folder. In a cross build, it holds launchers
+# that run them in the emulator.
+set(APSP_PROGRAMS ${PROJECT_BINARY_DIR})
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set(APSP_PROGRAMS ${PROJECT_BINARY_DIR}/emulated)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  foreach(program apsp tests/dataset_oracle tests/release/release_client)
+    file(GENERATE OUTPUT ${APSP_PROGRAMS}/${program}
+         CONTENT "#!/bin/sh\nexec '${emulator}' '${PROJECT_BINARY_DIR}/${program}' \"$@\"\n"
+         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  endforeach()
+endif()
 add_subdirectory(cli)
 add_subdirectory(datasets)
 add_subdirectory(mixes)

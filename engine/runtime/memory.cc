@@ -152,7 +152,7 @@ void release_pages(void* start, std::size_t bytes) {
 }
 
 std::jthread make_pages_ahead(void* start, std::size_t bytes) {
-  constexpr std::size_t kPage = 4096;
+  constexpr std::size_t kPage = 64 << 10;  // the largest on aarch64, and a multiple of all others
   constexpr std::size_t kStep = std::size_t{2} << 20;
   if (bytes < 16 * kStep) return {};
   std::align(kPage, kPage, start, bytes);

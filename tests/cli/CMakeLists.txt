@@ -3,7 +3,7 @@ file(GLOB modules CONFIGURE_DEPENDS test_*.py)
 foreach(module ${modules})
   string(REGEX REPLACE ".*/test_(.*)\\.py" "cli.\\1" name ${module})
   add_test(NAME ${name} COMMAND ${APSP_TEST_PYTHON} -m pytest -q -rs -p no:cacheprovider ${module})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "APSP=$<TARGET_FILE:apsp>")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "APSP=${APSP_PROGRAMS}/apsp")
 endforeach()
 
 add_library(nfs_mock MODULE nfs_mock.cc)

@@ -44,8 +44,8 @@ def apsp(tmp_path, monkeypatch):
 
 @pytest.fixture
 def limited(apsp):
-    if re.search(b"__[at]san_init", Path(apsp.program).read_bytes()):
-        pytest.skip("the sanitizer's own memory counts against the limit")
+    if re.search(b"__[at]san_init|exec 'qemu-", Path(apsp.program).read_bytes()):
+        pytest.skip("the sanitizer's or emulator's own memory counts against the limit")
 
 
 @pytest.fixture

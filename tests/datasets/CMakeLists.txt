@@ -7,7 +7,7 @@ set_target_properties(dataset_oracle PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJE
 # apsp_datasets(NAME FOLDER [FLAG...]) checks a folder, passing the flags to every solve.
 function(apsp_datasets name folder)
   add_test(NAME datasets.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-           COMMAND ${APSP_TEST_PYTHON} tests/datasets/check.py $<TARGET_FILE:apsp> ${folder} -- ${ARGN})
+           COMMAND ${APSP_TEST_PYTHON} tests/datasets/check.py ${APSP_PROGRAMS}/apsp ${folder} -- ${ARGN})
 endfunction()
 
 foreach(method auto dense sparse search)

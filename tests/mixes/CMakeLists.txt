@@ -1,2 +1,2 @@
 add_test(NAME mixes COMMAND ${APSP_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/mixes.py
-                            $<TARGET_FILE:apsp> --count 800 --seconds 15)
+                            ${APSP_PROGRAMS}/apsp --count 800 --seconds 15)

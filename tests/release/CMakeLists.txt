@@ -3,9 +3,9 @@
 add_executable(release_client client.cc)
 target_link_libraries(release_client PRIVATE apsp_analytics Boost::headers)
 add_test(NAME release.library
-  COMMAND sh -c "cp $0/roads.csv . && $<TARGET_FILE:release_client> roads.csv | diff $0/client.txt -"
-          ${CMAKE_CURRENT_SOURCE_DIR})
+  COMMAND sh -c "cp $0/roads.csv . && $1 roads.csv | diff $0/client.txt -"
+          ${CMAKE_CURRENT_SOURCE_DIR} ${APSP_PROGRAMS}/tests/release/release_client)
 add_test(NAME release.commands
   COMMAND ${APSP_TEST_PYTHON} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_commands.py)
 set_tests_properties(release.library release.commands PROPERTIES
-  ENVIRONMENT "APSP=$<TARGET_FILE:apsp>")
+  ENVIRONMENT "APSP=${APSP_PROGRAMS}/apsp")
