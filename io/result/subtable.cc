@@ -74,14 +74,15 @@ void Subtable::read_rows(std::span<const Vertex> rows, const DenseMatrix& out) {
       for (std::size_t i = 0; i < places.size(); ++i) {
         std::ranges::transform(column_places_, out.row<T>(first + i),
                                [cutoff, row = block.row<T>(i)](Vertex j) {
-                                 return row[j] <= cutoff ? row[j] : kNoPath<T>;
+                                 return row[j] > cutoff ? kNoPath<T> : row[j];  // NaN stays
                                });
         // As in a solve, not even a negative cutoff parts a vertex from itself.
         if (cutoff >= 0) continue;
         const auto own =
             std::ranges::find(description_.columns, description_.rows[rows[first + i]]);
-        if (own != description_.columns.end())
-          out.row<T>(first + i)[own - description_.columns.begin()] = 0;
+        if (own == description_.columns.end()) continue;
+        const auto j = own - description_.columns.begin();
+        out.row<T>(first + i)[j] = block.row<T>(i)[column_places_[j]];
       }
     });
   }

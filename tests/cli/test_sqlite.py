@@ -95,3 +95,10 @@ def test_other_files_and_flags_are_refused(apsp, town):
     assert "not a database" in apsp.error(town, "--format", "sqlite")
     assert "drop --table" in apsp.error(town, "--table", "links")
     assert "drop --encoding" in apsp.error(database(LINKS), "--encoding", "latin1")
+
+
+def test_an_id_of_the_type_text_stays_text(apsp):
+    rows = "INSERT INTO links VALUES ('12', 1, 2, 3), (13, 2, 3, 4);"
+    name = database(f"CREATE TABLE links (id, a_node, b_node, length); {rows}")
+    apsp("centrality", name, "--measure", "edge-betweenness", "--edges-out", "o.csv")
+    assert Path("o.csv").read_text().splitlines()[1:] == ['"12",1,2,3,2', "13,2,3,4,2"]

@@ -231,3 +231,18 @@ def test_text_that_apsp_wrote_or_that_has_a_mark(apsp, chain):
 def test_bad_distances_in_text(apsp, chain, text, message):
     Path("theirs.txt").write_text(text)
     assert message in apsp.error("verify", chain, "theirs.txt")
+
+
+@pytest.mark.parametrize(
+    ("flags", "place", "value"),
+    [
+        (["--from", "b"], (1, 0), np.nan),
+        (["--cutoff", 2], (0, 2), np.nan),
+        (["--cutoff", -1], (1, 1), 5),
+    ],
+)
+def test_a_part_of_a_table_keeps_its_faults(apsp, chain, right, flags, place, value):
+    theirs = np.where(right == NONE, np.inf, right)
+    theirs[place] = value
+    np.save("theirs.npy", theirs)
+    assert apsp.json("verify", chain, "theirs.npy", *flags, status=1)["mismatches"] == 1
