@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from check_tables import expect_summary, read_csv
+from drawn_graph import text_of
 from exact_table import Table, Undecided
-from mix import Mix, Refused, text_of
+from mix import Mix, Refused
 
 Values = dict[Any, float | None]
 
@@ -177,19 +178,25 @@ def expect_ranking(
         assert is_close(value, in_that_place, *bounds), (key, value, in_that_place)
 
 
-def ask_for_measures(mix: Mix, flags: list[str], counts_paths: bool) -> Any:
+def ask_for_betweenness(mix: Mix, flags: list[str]) -> Any:
     """Betweenness is refused for a cycle of weight 0, or one that rounding could make so."""
     table = mix.table
     try:
         answer = mix.ask("centrality", *flags)
     except Refused as refusal:
         if "is undefined" in str(refusal) and not table.network.has_zero_cycle():
-            for v in table.network.vertices:
-                table.tight_arcs(v)
+            network = table.network
+            for source in network.vertices:  # Any arc that is nearly tight leaves it undecided.
+                row = network.row(source)
+                for tail, head, length in network.each_arc():
+                    if tail in row and head in row and row[tail] + length > row[head]:
+                        table.is_tie(row[tail] + length, row[head])
+                table.tight_steps(source)
             raise AssertionError(refusal) from None
         raise
-    if counts_paths and table.network.has_zero_cycle():
-        assert table.precision and table.network.depth, "a cycle of weight 0 was missed"
+    if table.network.has_zero_cycle():
+        is_unsure = table.precision and table.network.depth or table.network.turns
+        assert is_unsure, "a cycle of weight 0 was missed"
         raise Undecided
     return answer
 
@@ -198,7 +205,8 @@ def check_closeness(mix: Mix) -> None:
     """And the other measures that count no paths."""
     table = mix.table
     names = ["closeness", "harmonic", "eccentricity", "local-efficiency"]
-    measures = mix.draw.sample(names, mix.draw.choice([1, 1, 2, 4]))
+    names = names[: 3 if table.network.turns else 4]
+    measures = mix.draw.sample(names, mix.draw.choice([1, 1, 2, 3]))
     incoming = mix.draw.random() < 0.4
     top = mix.draw.choice([1, 3, 10**6])
     flags = ["--measure=" + ",".join(measures), "--direction=" + ("out", "in")[incoming]]
@@ -241,10 +249,10 @@ def check_betweenness(mix: Mix) -> None:
     endpoints = "betweenness" in measures and mix.draw.random() < 0.3
     top = mix.draw.choice([2, 10**6, 10**6])
     estimate = mix.draw.choice(["", "", "", f"--samples={len(table.rows)}", "--error=0.2"])
-    by_edge = "edge-betweenness" in measures and not estimate and top > 2
+    by_edge = "edge-betweenness" in measures and not estimate and top > 2 and not network.turns
     flags += ["--measure=" + ",".join(measures), *["--endpoints"] * endpoints, estimate]
     flags += [f"--top={top}"] * (top == 2) + ["--edges-out=edges.csv"] * by_edge
-    answer = ask_for_measures(mix, [flag for flag in flags if flag], True)
+    answer = ask_for_betweenness(mix, [flag for flag in flags if flag])
     key = tuple if network.directed else frozenset
     n = len(network.vertices)
     for measure in measures:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from drawn_graph import text_of
 from exact_table import Pair, Table, Undecided
-from mix import Mix, text_of
+from mix import Mix
 
 Found = dict[Pair, Any]
 
@@ -47,12 +48,16 @@ def expect_summary(answer: Any, table: Table) -> None:
     assert table.agrees(answer["diameter"], max(table.pairs.values(), default=None))
 
 
-def expect_route(route: list[str], table: Table) -> None:
-    """It is simple, crosses no zone, and is a shortest one."""
+def expect_route(route: list[str], least: int, table: Table) -> None:
+    """It crosses no zone, is a shortest one, and is simple unless turns bend it."""
     network = table.network
-    assert len(set(route)) == len(route) and not network.zones & set(route[1:-1]), route
-    least = network.row(route[0])[route[-1]]
+    assert network.turns or len(set(route)) == len(route), route
+    assert not network.zones & set(route[1:-1]), route
     length = sum(network.arcs[tail][head] for tail, head in pairwise(route))
+    for turn in zip(route, route[1:], route[2:], strict=False):
+        penalty = network.penalty(turn)
+        assert penalty is not None, route
+        length += penalty
     assert length - least <= 1000 * table.error(least), route
 
 
@@ -67,7 +72,7 @@ def expect_predecessors(table: Table) -> None:
                 while route[-1] in before and len(route) <= len(vertices):
                     route.append(before[route[-1]])
                 assert route[-1] == source, route
-                expect_route(route[::-1], table)
+                expect_route(route[::-1], length, table)
                 crossed.update(route)
         assert crossed - {source} == set(before), (source, before)
 
@@ -80,7 +85,7 @@ def check_solve(mix: Mix) -> None:
         "long": ["--out=x.csv", "--long"],
         "reachable": ["--out=x.csv", "--long", "--reachable-only"],
     }.get(form, [f"--out=x.{form}"])
-    traced = mix.draw.random() < 0.3
+    traced = mix.draw.random() < 0.3 and not table.network.turns
     expect_summary(mix.ask("solve", *flags, *["--predecessors=p.npy"] * traced), table)
     if form == "bin":
         expect_distances(entries_in(np.load("x.bin"), table), table)
@@ -109,7 +114,7 @@ def check_path(mix: Mix) -> None:
         assert (found["path"] is None) == (pair not in table.entries), found
         if route := found["path"]:
             assert (route[0], route[-1]) == pair
-            expect_route(route, table)
+            expect_route(route, table.entries[pair], table)
             assert found["edges"] == [table.network.edge_of[arc].number for arc in pairwise(route)]
 
 
@@ -196,6 +201,9 @@ def check_report(mix: Mix) -> None:
 def check_convert(mix: Mix) -> None:
     network = mix.table.network
     reading = [flag for flag in mix.graph.arguments if not flag.startswith("--zones")]
+    if network.turns:
+        assert "turns" in mix.run("convert", *reading, "--out=x.gr", status=2)["error"]
+        return
     mix.run("convert", *reading, "--out=x.gr", "--labels=labels.csv")
     assert [label for (label,) in read_csv("labels.csv")] == network.vertices
     arcs = [line.split()[1:] for line in Path("x.gr").read_text().splitlines() if line[0] == "a"]

@@ -13,17 +13,20 @@ from mix import Mix
 
 def possible_sums(table: Table, source: str, amounts: list[int]) -> dict[str, int]:
     """For each vertex, a bit for each sum of the edges' amounts along a shortest path to it."""
-    before = table.tight_arcs(source)
-    every_sum = 2 ** (sum(amounts) + 1) - 1
-    sums = dict.fromkeys(before, 0) | {source: 1}
-    while True:
+    before = table.tight_steps(source)
+    every_sum = 2 ** (2 * sum(amounts) + 1) - 1
+    sums = dict.fromkeys(before, 0) | {("", source): 1}
+    earlier = None
+    while sums != earlier:
         earlier = dict(sums)
-        for head, tails in before.items():
-            for tail in tails if head != source else ():
-                amount = amounts[table.network.edge_of[tail, head].number]
-                sums[head] |= sums[tail] << amount & every_sum
-        if sums == earlier:
-            return sums
+        for state, tails in before.items():
+            for tail in tails:
+                amount = amounts[table.network.edge_of[tail[1], state[1]].number]
+                sums[state] |= sums[tail] << amount & every_sum
+    found = dict.fromkeys(table.network.vertices, 0)
+    for state in table.last_states(source):
+        found[state[1]] |= sums[state]
+    return found
 
 
 def keep_paths(mix: Mix) -> None:
@@ -86,6 +89,8 @@ def check_assign(mix: Mix) -> None:
     assert (answer["trips"], answer["unassigned_trips"]) == (sum(trips.values()), sum(lost))
     terms = [(count, table.pairs[pair]) for pair, count in routed.items()]
     expect_total(answer["total_cost"], terms, table)
+    if network.turns:  # Flows then leave out the penalties.
+        return
 
     header, *rows = read_csv("flows.csv")
     numbers = [int(row[0]) if header[0] == "edge" else k for k, row in enumerate(rows)]
@@ -113,7 +118,8 @@ def check_criticality(mix: Mix) -> None:
     found = mix.ask("centrality", *flags)["criticality"]
     assert {each["edge"] for each in found} >= {e.number for e in network.edge_of.values()}
     for each in found[:2] + mix.draw.sample(found, min(3, len(found))):
-        rest = network.with_edges(edge for edge in network.edges if edge.number != each["edge"])
+        closed = (each["edge"], each["from"])
+        rest = network.with_edges(e for e in network.edges if (e.number, e.tail) != closed)
         after = replace(table, network=rest).pairs
         had_path = [pair for pair in trips if pair in table.pairs]
         assert each["lost"] == sum(trips[pair] for pair in had_path if pair not in after), each

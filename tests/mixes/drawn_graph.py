@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-from exact_table import Edge, Network
+from exact_table import Edge, Network, Pair, Turn
 
 Ends = list[tuple[int, int]]
 Row = tuple[int, int, Decimal]
@@ -153,6 +153,51 @@ def write_matrix(
     return ["g.npy", "--zeros=edges"], labels, edges_of(rows, labels)
 
 
+def draw_weight(draw: Random, network: Network) -> Fraction:
+    return abs(draw.choice(network.edges).weight)
+
+
+def text_of(number: Fraction) -> str:
+    return str(number) if number.denominator == 1 and abs(number) < 2**63 else repr(float(number))
+
+
+def change_edges(draw: Random, network: Network, new_ends: list[Pair], number: int) -> Network:
+    """Sets and closes some edges, and adds those ends from that number on."""
+    key = tuple if network.directed else frozenset
+    chosen = draw.choices(network.edges, k=3)
+    lines = []
+    edges = network.edges
+    for ends, (tail, head) in {key([e.tail, e.head]): (e.tail, e.head) for e in chosen}.items():
+        weight = draw.choice([None, draw_weight(draw, network)])
+        lines.append(f"{tail},{head},{'inf' if weight is None else text_of(weight)}\n")
+        kept = [e for e in edges if weight is not None or key([e.tail, e.head]) != ends]
+        edges = [
+            replace(e, weight=weight or Fraction()) if key([e.tail, e.head]) == ends else e
+            for e in kept
+        ]
+    for k, (tail, head) in enumerate(new_ends):
+        edges.append(Edge(number + k, tail, head, draw_weight(draw, network)))
+        lines.append(f"{tail},{head},{text_of(edges[-1].weight)}\n")
+    Path("change.csv").write_text("from,to,weight\n" + "".join(lines))
+    return network.with_edges(edges)
+
+
+def add_turns(draw: Random, network: Network) -> Network:
+    arcs = list(network.edge_of)
+    turns: dict[Turn, Fraction | None] = {}
+    for tail, via in draw.choices(arcs, k=draw.choice([1, 5, 60])):
+        if network.arcs[via]:
+            turn = (tail, via, draw.choice(list(network.arcs[via])))
+            turns[turn] = draw.choice([None, draw_weight(draw, network) or None])
+    if not turns:
+        return network
+    lines = [f"{','.join(turn)},{text_of(p) if p else 'inf'}\n" for turn, p in turns.items()]
+    Path("turns.csv").write_text("from,via,to,penalty\n" + "".join(lines))
+    back = [] if network.directed else [replace(e, tail=e.head, head=e.tail) for e in network.edges]
+    edges = sorted(network.edges + back, key=lambda edge: edge.number)
+    return Network(network.vertices, edges, True, network.zones, turns)
+
+
 def draw_graph(draw: Random) -> Drawn:
     """Writes it in the current folder."""
     n = draw_size(draw)
@@ -184,4 +229,15 @@ def draw_graph(draw: Random) -> Drawn:
     if form == "matrix":
         edges = [edge for edge in network.edges if edge.tail != edge.head or edge.weight < 0]
         network = network.with_edges(replace(edge, number=k) for k, edge in enumerate(edges))
+    if network.edges and draw.random() < 0.15:
+        arguments.append("--change=change.csv")
+        # A closed edge would be opened, not added.
+        is_all_open = len(network.edges) == (len(lanes) or len(rows)) or form == "matrix"
+        u, v = draw.choices(network.vertices, k=2)
+        adds = is_all_open and u != v and v not in network.arcs[u]
+        network = change_edges(draw, network, [(u, v)] * adds, len(network.edges))
+        lanes = [] if adds else lanes
+    if network.edge_of and network.potentials and draw.random() < 0.2:
+        network = add_turns(draw, network)
+        arguments += ["--turns=turns.csv"] * bool(network.turns)
     return Drawn(arguments, network, is_exact, lanes)

@@ -3,12 +3,15 @@
 import graphlib
 import heapq
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 Pair = tuple[str, str]
+Turn = tuple[str, str, str]
+State = tuple[str, str]  # The vertex before, if that can matter, and the vertex.
 
 
 class Undecided(Exception):
@@ -26,15 +29,25 @@ class Edge:
 class Network:
     """Its lengths are whole numbers of 1 / `scale`."""
 
-    def __init__(self, vertices: list[str], edges: list[Edge], directed: bool, zones: set[str]):
+    def __init__(
+        self,
+        vertices: list[str],
+        edges: list[Edge],
+        directed: bool,
+        zones: set[str],
+        turns: dict[Turn, Fraction | None] | None = None,
+    ):
         self.vertices = vertices
         self.edges = edges
         self.directed = directed
         self.zones = zones & set(vertices)
-        self.scale = math.lcm(*(edge.weight.denominator for edge in edges))
+        self.turns = turns or {}  # Their penalties, or None for a ban.
+        self.junctions = {via for _, via, _ in self.turns}
+        weights = [edge.weight for edge in edges] + [p for p in self.turns.values() if p]
+        self.scale = math.lcm(*(weight.denominator for weight in weights))
         self.arcs: dict[str, dict[str, int]] = {v: {} for v in vertices}
         self.edge_of: dict[Pair, Edge] = {}
-        self.rows: dict[str, dict[str, int]] = {}
+        self.searches: dict[str, dict[State, int]] = {}
         for edge in edges:
             length = int(edge.weight * self.scale)
             for tail, head in [(edge.tail, edge.head), (edge.head, edge.tail)][: 2 - directed]:
@@ -43,7 +56,7 @@ class Network:
                     self.edge_of[tail, head] = edge
 
     def with_edges(self, edges: Iterable[Edge]) -> "Network":
-        return Network(self.vertices, list(edges), self.directed, self.zones)
+        return Network(self.vertices, list(edges), self.directed, self.zones, self.turns)
 
     def within(self, kept: set[str]) -> "Network":
         edges = [edge for edge in self.edges if edge.tail in kept and edge.head in kept]
@@ -92,24 +105,38 @@ class Network:
                 level[tail].add(head)
         return any(tail in closure(level, head) for tail in level for head in level[tail])
 
-    def arcs_on_routes(self, source: str, tail: str) -> Iterable[tuple[str, int]]:
-        return self.arcs[tail].items() if tail == source or tail not in self.zones else ()
+    def penalty(self, turn: Turn) -> int | None:
+        penalty = self.turns.get(turn, 0)
+        return None if penalty is None else int(penalty * self.scale)
+
+    def steps(self, source: str, state: State) -> Iterator[tuple[State, int]]:
+        before, tail = state
+        if tail in self.zones and tail != source:
+            return
+        for head, length in self.arcs[tail].items():
+            penalty = self.penalty((before, tail, head)) if before else 0
+            if head != source and penalty is not None:
+                yield (tail if head in self.junctions else "", head), length + penalty
+
+    def search(self, source: str) -> dict[State, int]:
+        """The states' distances, the nearest state of each vertex first."""
+        if source not in self.searches:
+            height = self.potentials or {}
+            settled = self.searches[source] = {}
+            queue = [(0, 0, ("", source))]
+            while queue:
+                _, distance, state = heapq.heappop(queue)
+                if state in settled:
+                    continue
+                settled[state] = distance
+                for onward, length in self.steps(source, state):
+                    if onward not in settled:
+                        total = distance + length
+                        heapq.heappush(queue, (total - height[onward[1]], total, onward))
+        return self.searches[source]
 
     def row(self, source: str) -> dict[str, int]:
-        if source not in self.rows:
-            height = self.potentials or {}
-            row = self.rows[source] = {}
-            queue = [(0, 0, source)]
-            while queue:
-                _, distance, tail = heapq.heappop(queue)
-                if tail in row:
-                    continue
-                row[tail] = distance
-                for head, length in self.arcs_on_routes(source, tail):
-                    if head not in row:
-                        total = distance + length
-                        heapq.heappush(queue, (total - height[head], total, head))
-        return self.rows[source]
+        return {v: distance for (_, v), distance in reversed(self.search(source).items())}
 
 
 def closure(onward: dict[str, set[str]], start: str) -> set[str]:
@@ -198,36 +225,49 @@ class Table:
     def inverse_sum(self, lengths: Iterable[int]) -> float:
         return math.fsum(self.network.scale / length for length in lengths if length)
 
-    def tight_arcs(self, source: str) -> dict[str, list[str]]:
-        """For each vertex, those before it on its shortest paths."""
-        network = self.network
-        row = network.row(source)
-        before: dict[str, list[str]] = {v: [] for v in row}
-        for tail in row:
-            for head, length in network.arcs_on_routes(source, tail):
-                slack = row[tail] + length - row[head]
-                if head == source and source in network.zones:
-                    continue
-                if slack == 0:
-                    before[head].append(tail)
-                elif self.precision and slack << 32 <= abs(row[head]) + 2 * network.depth:
-                    raise Undecided
+    def is_tie(self, length: int, least: int) -> bool:
+        if self.precision and 0 < (length - least) << 32 <= abs(least) + 2 * self.network.depth:
+            raise Undecided
+        return length == least
+
+    def tight_steps(self, source: str) -> dict[State, list[State]]:
+        """For each state, those before it on its shortest paths."""
+        distances = self.network.search(source)
+        before: dict[State, list[State]] = {state: [] for state in distances}
+        for state, distance in distances.items():
+            for onward, length in self.network.steps(source, state):
+                if self.is_tie(distance + length, distances[onward]):
+                    before[onward].append(state)
         return before
+
+    def last_states(self, source: str) -> list[State]:
+        """Those in which shortest paths end."""
+        row = self.network.row(source)
+        return [
+            state
+            for state, d in self.network.search(source).items()
+            if self.is_tie(d, row[state[1]])
+        ]
 
     def loads(self) -> tuple[dict[str, float], dict[Pair, float]]:
         """The shares of the pairs' shortest paths that cross each vertex, and each arc."""
         vertices = dict.fromkeys(self.network.vertices, 0.0)
         arcs = dict.fromkeys(self.network.edge_of, 0.0)
         for source in self.rows:
-            before = self.tight_arcs(source)
-            paths: dict[str, int] = {}
-            for v in graphlib.TopologicalSorter(before).static_order():
-                paths[v] = sum(paths[tail] for tail in before[v]) or 1
+            before = self.tight_steps(source)
+            paths: dict[State, int] = {}
+            for state in graphlib.TopologicalSorter(before).static_order():
+                paths[state] = sum(paths[earlier] for earlier in before[state]) or 1
+            last = [state for state in self.last_states(source) if (source, state[1]) in self.pairs]
+            to_vertex: Counter[str] = Counter()
+            for state in last:
+                to_vertex[state[1]] += paths[state]
+            ending = {state: paths[state] / to_vertex[state[1]] for state in last}
             beyond = dict.fromkeys(paths, 0.0)
-            for v in reversed(paths):
-                for tail in before[v]:
-                    share = paths[tail] / paths[v] * (beyond[v] + ((source, v) in self.pairs))
-                    arcs[tail, v] += share
-                    beyond[tail] += share
-                vertices[v] += beyond[v] if v != source else 0
+            for state in reversed(paths):
+                for earlier in before[state]:
+                    share = paths[earlier] / paths[state] * (beyond[state] + ending.get(state, 0))
+                    arcs[earlier[1], state[1]] += share
+                    beyond[earlier] += share
+                vertices[state[1]] += beyond[state] if state[1] != source else 0
         return vertices, arcs

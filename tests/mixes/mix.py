@@ -11,16 +11,12 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from drawn_graph import draw_graph
+from drawn_graph import draw_graph, text_of
 from exact_table import Table, Undecided
 
 
 class Refused(Exception):
     """apsp refused the mix, and had cause to."""
-
-
-def text_of(number: Fraction) -> str:
-    return str(number) if number.denominator == 1 and abs(number) < 2**63 else repr(float(number))
 
 
 def half_place(number: Fraction) -> Fraction:
@@ -133,7 +129,7 @@ class Mix:
         if status == 4:
             is_sanitized = re.search(b"__[at]san_init", Path(self.program).read_bytes())
             most = 1000 if is_sanitized else 96 if "histogram" in message else 24
-            return "--memory" in message and (self.megabytes or most + 1) <= most
+            return "not enough memory" in message and (self.megabytes or most + 1) <= most
         if status == 3:
             cycle = answer["cycle"]
             weight = sum(network.arcs[cycle[i - 1]][v] for i, v in enumerate(cycle))
@@ -146,7 +142,8 @@ class Mix:
             return command == "centrality"  # Its check sees to it that this is so.
         if "span too many digits" in message:
             sizes = [abs(length) for *_, length in network.each_arc() if length]
-            return self.table.precision is not None and sum(sizes) > 2**10 * min(sizes)
+            is_wide = sum(sizes) > 2**10 * min(sizes) or min(sizes) << 900 < network.scale
+            return self.table.precision is not None and is_wide
         if "too large to add up" in message:
             return sum(map(abs, self.table.entries.values())) > 10**308 * network.scale
         narrow = re.search("(?:not fit|too large for) (...)", message)
@@ -157,4 +154,5 @@ class Mix:
             longest = max(self.solved.entries.values(), default=0)
         else:  # These may need distances that the table lacks.
             longest = 2 * sum(abs(length) for *_, length in network.each_arc())
+            longest += sum(network.penalty(turn) or 0 for turn in network.turns)
         return longest >= Fraction(ceiling) * network.scale
