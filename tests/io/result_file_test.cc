@@ -198,9 +198,9 @@ TEST_F(ResultFile, AnUnknownSectionIsSkippedUnlessItIsRequired) {
                  words({name.size()}) + name + words({required, 8, 0}));
     return fault(resealed(bytes));
   };
-  EXPECT_EQ(with_section("turns", false), "none");
+  EXPECT_EQ(with_section("tolls", false), "none");
   expect_same_edges(SavedResult(path).description().graph, with_columns().graph);
-  EXPECT_NE(with_section("turns", true).find("section 'turns', from a newer version"),
+  EXPECT_NE(with_section("tolls", true).find("section 'tolls', from a newer version"),
             std::string::npos);
   EXPECT_NE(with_section("columns", false).find("list of sections"), std::string::npos);
 }
