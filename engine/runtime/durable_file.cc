@@ -28,7 +28,9 @@ std::string unique_stem() {
   return fmt::format("apsp-{:08x}{:08x}", random(), random());
 }
 
-fs::path hidden_name(const fs::path& folder) { return folder / ("." + unique_stem() + ".partial"); }
+fs::path hidden_name(const fs::path& folder) {
+  return folder / fmt::format(".{}.partial", unique_stem());
+}
 
 /// The only way to a file that has no name.
 fs::path path_of_descriptor(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
