@@ -68,7 +68,7 @@ RowSource& Job::rows_to_draw(const HeatmapOptions& how) {
   PlanRequest asked = plan_request(Question::Output::kRows);
   const std::size_t columns = options().to ? options().to->size() : graph().vertices();
   asked.question.reader_bytes =
-      pictures::heatmap_bytes(how, row_count(), columns, options().control);
+      pictures::room_for_heatmap(how, row_count(), columns, options().control);
   return solver_.emplace(make_solver(graph(), options(), asked));
 }
 

@@ -63,14 +63,16 @@ Range set_means(const PixelSum* pixels, std::span<const std::uint32_t> zeros, do
 
 namespace pictures {
 
-double heatmap_bytes(const HeatmapOptions& options, std::size_t rows, std::size_t columns,
-                     const Control& control) {
+double room_for_heatmap(const HeatmapOptions& options, std::size_t rows, std::size_t columns,
+                        const Control& control) {
   // Each thread also sums the lanes of its panel for each column of pixels.
   constexpr std::size_t kPanelBytes = 4096;
   const std::size_t column_bytes =
       std::min(options.size, rows) * (sizeof(PixelSum) + sizeof(double)) +
       thread_count(control) * kPanelBytes;
-  return static_cast<double>(std::min(options.size, columns) * column_bytes);
+  const auto bytes = static_cast<double>(std::min(options.size, columns) * column_bytes);
+  require_memory(control, bytes, "a heatmap of this size");
+  return bytes;
 }
 
 HeatmapPlan::HeatmapPlan(const RowSource& source, const HeatmapOptions& options)
@@ -81,8 +83,7 @@ HeatmapPlan::HeatmapPlan(const RowSource& source, const HeatmapOptions& options)
   PixelGrid& grid = request_.pixels;
   grid.height = std::min(options.size, table_.rows.size());
   grid.width = std::min(options.size, table_.columns.size());
-  require_memory(control_, heatmap_bytes(options, grid.height, grid.width, control_),
-                 "a heatmap of this size");
+  room_for_heatmap(options, grid.height, grid.width, control_);
   if (options.order == Order::kCluster) {
     heatmap_.rows = heatmap_.columns = cluster_order(table_.graph, control_);
   }

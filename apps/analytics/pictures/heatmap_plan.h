@@ -7,9 +7,10 @@
 
 namespace apsp::pictures {
 
-/// What the heatmap of such a table takes while it is summed.
-double heatmap_bytes(const HeatmapOptions& options, std::size_t rows, std::size_t columns,
-                     const Control& control);
+/// The bytes that the heatmap of such a table takes while it is summed. Throws ResourceError if
+/// they are not free.
+double room_for_heatmap(const HeatmapOptions& options, std::size_t rows, std::size_t columns,
+                        const Control& control);
 
 class HeatmapPlan {
  public:
