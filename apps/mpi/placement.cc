@@ -26,6 +26,12 @@ std::size_t count_cores(const std::vector<int>& cpus) {
   return cores.size();
 }
 
+/// What the ranks of a machine have between them. Under ulimit, each has a limit of its own.
+std::size_t common_memory() {
+  const auto free_kib = read_figure("/proc/meminfo", "MemAvailable:");
+  return std::min(free_kib ? *free_kib * 1024 : kUnlimited, cgroup_headroom());
+}
+
 }  // namespace
 
 Placement take_place(Team& neighbours) {
@@ -44,7 +50,7 @@ Placement take_place(Team& neighbours) {
   }
   if (threads_in_environment()) place.usual.threads = 0;  // which leaves the count to it
   if (neighbours.size() > 1) {
-    const auto free = static_cast<std::int64_t>(available_memory({}));
+    const auto free = static_cast<std::int64_t>(common_memory());
     place.usual.memory_bytes = neighbours.least(free) / neighbours.size();
   }
   return place;
