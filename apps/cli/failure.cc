@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <mutex>
 #include <new>
+#include <utility>
 
 namespace apsp::cli {
 namespace {
@@ -16,7 +17,7 @@ Json describe_cycle(const Graph& graph, const std::vector<Vertex>& cycle) {
       {{"vertices", graph.vertices()}, {"cycle", labels_json(graph.labels(), cycle)}});
 }
 
-Console* console_for_sudden_ends = nullptr;
+std::function<int(const Failure&)> tell_sudden_end;
 
 /// The thread was reading a matrix, so it holds no lock, not even the heap's.
 void on_bus_error(int signal) {
@@ -27,15 +28,15 @@ void on_bus_error(int signal) {
 
 }  // namespace
 
-void report_sudden_ends(Console& console) {
-  console_for_sudden_ends = &console;
+void report_sudden_ends(std::function<int(const Failure&)> tell) {
+  tell_sudden_end = std::move(tell);
   std::signal(SIGBUS, on_bus_error);
 }
 
-void fail_at_once(Failure failure) {
+void fail_at_once(const Failure& failure) {
   static std::recursive_mutex reporting;
   reporting.lock();  // for good, so that only one thread reports
-  std::_Exit(report(std::move(failure), *console_for_sudden_ends));
+  std::_Exit(tell_sudden_end(failure));
 }
 
 Failure interruption() { return {kInterrupted, Interrupted().what()}; }

@@ -1,6 +1,8 @@
 // How a run that fails is reported.
 #pragma once
 
+#include <functional>
+
 #include "cli/command.h"
 
 namespace apsp::cli {
@@ -22,12 +24,12 @@ Failure current_failure(const Session& session);
 /// Prints it, and returns its exit status.
 int report(Failure failure, Console& console);
 
-/// Gives fail_at_once() a console, which must last until the program ends. From now on it also
-/// serves the SIGBUS that comes of reading a mapped file that was cut short.
-void report_sudden_ends(Console& console);
+/// Gives fail_at_once() its way to tell a failure, which returns the exit status. From now on it
+/// also serves the SIGBUS that comes of reading a mapped file that was cut short.
+void report_sudden_ends(std::function<int(const Failure&)> tell);
 
-/// Prints it and ends the program, from any thread, where nothing can be thrown.
-[[noreturn]] void fail_at_once(Failure failure);
+/// Tells it and ends the program, from any thread, where nothing can be thrown.
+[[noreturn]] void fail_at_once(const Failure& failure);
 
 /// A usage error must be JSON too, so this cannot wait for the parser.
 bool asks_for_json(const std::vector<std::string>& arguments);

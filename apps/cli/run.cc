@@ -10,6 +10,7 @@ int run(const std::vector<std::string>& arguments, Commands commands) {
   cpu::run_anywhere(pthread_self());
   Console console(asks_for_json(arguments));
   Interrupts interrupts([&] { return report(interruption(), console); });
+  report_sudden_ends([&](const Failure& failure) { return report(failure, console); });
   Session session(console, interrupts.token());
   try {
     const Invocation invocation = parse(arguments, commands, session);

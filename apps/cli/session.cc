@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "cli/failure.h"
 #include "cli/heap/heap_limit.h"
 #include "engine/api/runtime.h"
 #include "io/text.h"
@@ -11,7 +10,6 @@
 namespace apsp::cli {
 
 Session::Session(Console& console, std::stop_token stop) : console_(console) {
-  report_sudden_ends(console);
   control_.stop = std::move(stop);
   control_.progress = [this](std::string_view stage, double done) {
     if (!quiet_) console_.progress(stage, done);

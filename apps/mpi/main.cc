@@ -81,12 +81,14 @@ int run(const std::vector<std::string>& arguments) {
   const std::stop_callback on_signal(interrupts.token(), [&] { stop.request_stop(); });
   World world(console, stop);
   leads = world.rank() == 0;
+  cli::report_sudden_ends([&](const cli::Failure& failure) -> int { world.fail(failure); });
   Traffic traffic;
   MpiTeam team(world, traffic);
   // The session goes before the ranks are ended, so that it leaves no unfinished file.
   std::optional<cli::Session> session(std::in_place, console, stop.get_token());
   try {
     cli::Answer answer = run_command(arguments, *session, team);
+    refuse_change(changed_mapping());
     const bool is_help = answer.json.text() == "null";
     if (!is_help) add_usage(answer, team, traffic);
     team.meet();

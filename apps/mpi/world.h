@@ -59,7 +59,7 @@ class World {
   int rank_ = 0;
   int size_ = 1;
   MPI_Comm alarms_ = MPI_COMM_NULL;
-  std::mutex mutex_;
+  std::recursive_mutex mutex_;  ///< The heap may run out, and so call fail(), within any call.
   /// MPI may use a request's memory even after the code that waited for it has given up.
   std::list<std::shared_ptr<Request>> unfinished_;
   std::optional<cli::Failure> heard_;

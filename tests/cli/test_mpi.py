@@ -158,6 +158,26 @@ def test_each_rank_keeps_its_limit(apsp: Any, mpi: Ranks, chain: Path) -> None:
     assert Path("many.bin").read_bytes() == Path("one.bin").read_bytes()
 
 
+@pytest.mark.usefixtures("limited")
+def test_one_rank_whose_heap_is_full_ends_all(mpi: Ranks, chain: Path) -> None:
+    idle = max(rank["peak_memory_bytes"] for rank in mpi(2, chain, "--device", "cpu")["ranks"])
+    names = [f"{v}{'n' * 3000}" for v in range(700)]
+    Path("names.txt").write_text("".join(f"{name} {names[0]}\n" for name in names))
+    # No estimate foresees how long the answer's text is.
+    flags = ["nearest", "names.txt", "--undirected", "--count", 10, "--device", "cpu", "--json"]
+    tight = [*flags, "--memory", idle + (38 << 20)]
+    failure = mpi.run([*mpi.command(1, *flags), ":", *mpi.part(1, *tight)], 4)
+    assert failure["error"].startswith("rank 1: not enough memory: the next step needs")
+
+
+@pytest.mark.usefixtures("limited")
+def test_ranks_do_not_divide_a_limit_on_address_space(mpi: Ranks) -> None:
+    Path("huge.gr").write_text("p sp 100000000 0\n")
+    part = mpi.part(2, "huge.gr", "--device", "cpu", "--json")
+    command = [*LAUNCH, "--bind-to", "none", *part[:2], "prlimit", f"--as={800 << 20}", *part[2:]]
+    assert "of address space is left" in mpi.run(command, 4)["error"]
+
+
 def test_a_fault_of_all_ranks_is_told_once(mpi: Ranks, datasets: Path) -> None:
     assert "absent.gr" in mpi(3, "absent.gr", status=2)["error"]
     assert len(mpi(3, datasets / "arbitrage.txt", status=3)["cycle"]) > 1
