@@ -21,11 +21,11 @@ void write_arrays(const Tables& tables, OutputFile& file, TableFormat format) {
   const auto write = [&](DurableFile& to) {
     format == TableFormat::kOmx ? write_omx(tables, to, printable(file.path().string()))
                                 : write_npz(tables, to);
+    return static_cast<std::size_t>(::lseek(to.descriptor(), 0, SEEK_END));
   };
-  if (!file.target().empty()) return write(file);
+  if (!file.target().empty()) return file.seek(write(file));  // so that it knows its size
   DurableFile scratch = DurableFile::scratch(0, tables.control);
-  write(scratch);
-  const auto size = static_cast<std::size_t>(::lseek(scratch.descriptor(), 0, SEEK_END));
+  const std::size_t size = write(scratch);
   std::vector<char> piece(1 << 20);
   for (std::size_t at = 0; at < size; at += piece.size()) {
     const std::size_t count = std::min(piece.size(), size - at);

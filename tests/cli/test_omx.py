@@ -48,7 +48,8 @@ def test_many_chunks_and_a_pipe_give_the_same_table(apsp):
     apsp("generate", "grid", "17x19", "--out", "g.gr")
     apsp("g.gr", "--out", "d.bin")
     for kind in ("omx", "npz"):
-        apsp("g.gr", "--out", f"d.{kind}")
+        report = apsp("g.gr", "--out", f"d.{kind}").stdout
+        assert f"{Path(f'd.{kind}').stat().st_size / 1024:.1f} KiB)" in report
         piped = apsp("d.bin", "--out", "-", "--out-format", kind, text=False).stdout
         assert piped == Path(f"d.{kind}").read_bytes()
     with h5py.File("d.omx") as file:

@@ -125,7 +125,7 @@ class Solve final : public InputCommand {
   }
 
   double least_bytes(Input& input) const {
-    if (input.is_solved() || style_.format == TableFormat::kOmx) return 0;  // which is compressed
+    if (input.is_solved()) return 0;
     const Options& options = input.options();
     const std::size_t columns = options.to ? options.to->size() : input.graph().vertices();
     const bool is_whole = data_of(input.graph()).weights.decimals == 0;
