@@ -141,7 +141,7 @@ Graph build_with_link_ids(ByteSource& bytes, ReadOptions options,
   } catch (const InputError& error) {
     const std::string_view cause = error.what();
     if (cause.find(quote(kLinkId) + " is not a column") == cause.npos &&
-        !cause.ends_with("no columns to keep")) {
+        !cause.ends_with("no columns besides the weight")) {
       throw;
     }
     bytes.fail(kNoLinkIds);

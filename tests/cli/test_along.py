@@ -1,6 +1,7 @@
 """--along, apsp assign and criticality, as the command gives them."""
 
 import csv
+import gzip
 from pathlib import Path
 
 import h5py
@@ -137,3 +138,16 @@ def test_public_networks_give_their_costs(apsp, name, weight, cost):
         time, length, toll = (file["data"][k][:] for k in ("free_flow_time", "length", "toll"))
         generalised = time + (0.02 * toll + 0.04 * length) * ("toll" in weight)
         np.testing.assert_allclose(file["data/distance"][:], generalised, rtol=1e-13)
+
+
+@pytest.mark.skipif(not PUBLIC.exists(), reason="the public networks are not beside the checkout")
+def test_lima_gives_its_sum_with_turns(apsp):
+    links = PUBLIC / "gmns_lima_link.csv.gz"
+    with gzip.open(links, "rt") as file:
+        nodes = {int(row["from_node_id"]) for row in csv.DictReader(file)}
+    zones = ",".join(str(node) for node in sorted(nodes) if node < 10000)
+    minutes = ("--weight", "round(length / 5280 / free_speed * 60, 6)")
+    turns = ("--turns", PUBLIC / "gmns_lima_movement.csv.gz")
+    for along in ((), ("--along", "length")):
+        apsp(links, *minutes, *turns, "--zones", zones, *ZONES, *along, "--out", "s.npz")
+        assert round(np.load("s.npz")["distance"].sum(), 6) == 3343770.531334

@@ -319,7 +319,7 @@ def test_tables_as_they_come(apsp, block, text, distance):
     assert found["distance"] == distance
 
 
-def test_movements(apsp):
+def test_movements(apsp, town):
     write("links.csv", "link_id,from,to,weight", ["1ab1", "2bc1", "3cd1"])
     flags = "links.csv", "--turns", write("m.csv", "node_id,ib_link_id,ob_link_id", ["b12"])
     found = apsp.json("path", *flags, "a", "d")
@@ -329,3 +329,4 @@ def test_movements(apsp):
     for row, cause in ("b19", "no edge has the link_id '9'"), ("c12", "not lead into '2' at 'c'"):
         write("m.csv", "node_id,ib_link_id,ob_link_id", [row])
         assert cause in apsp.error(*flags)
+    assert "names edges by their link_id" in apsp.error(town, *flags[1:])
