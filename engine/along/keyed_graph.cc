@@ -39,7 +39,9 @@ std::optional<KeyScale> scale_for(const KeyedGraph& graph, std::span<const doubl
   const int top = std::ilogb(bound) + 1;
   const int wanted = top - (std::ilogb(lightest) + 1 - std::numeric_limits<double>::digits);
   const int bits = std::min(wanted, kKeyBits - hop_bits(graph) - kLeastHashBits);
-  if (top - bits > std::ilogb(lightest) - kLeastWeightBits ||
+  // Potentials may leave a rounding error in place of a 0, and that needs no digits.
+  const double least = std::max(lightest, data_of(graph.network.graph()).weights.least_magnitude);
+  if (top - bits > std::ilogb(least) - kLeastWeightBits ||
       top - bits < std::numeric_limits<double>::min_exponent) {
     return std::nullopt;
   }

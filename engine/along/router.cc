@@ -1,4 +1,5 @@
-// All methods take the same paths, so the choice may depend on threads and on what is kept.
+// All methods take the same paths, so the choice may depend on threads and on what is kept, unless
+// sums may round.
 #include "engine/along/router.h"
 
 #include <fmt/core.h>
@@ -6,6 +7,7 @@
 #include "engine/along/sweeps.h"
 #include "engine/along/tuning.h"
 #include "engine/method/rates.h"
+#include "engine/runtime/allowance.h"
 #include "engine/runtime/gpu.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
@@ -20,19 +22,23 @@ void explain(const Control& control, const std::string& line) {
 }
 
 /// Null if searches are quicker and `forced` is not set.
-std::shared_ptr<const PathHierarchy> hierarchy_for(const KeyedGraph& graph, bool forced) {
+std::shared_ptr<const PathHierarchy> hierarchy_for(const KeyedGraph& graph, bool may_round,
+                                                   bool forced) {
   const Graph& input = graph.network.graph();
   const double nodes = real(graph.heads.size());
   const double arcs = real(graph.arcs());
   const double searching = real(graph.problem.rows()) * (nodes * kKeyedNode + arcs * kKeyedArc);
-  const double ordering = has_filled_graph(input) ? 0 : (nodes + arcs) * kOrderingStep;
+  const int threads = may_round ? usable_cores() : thread_count(graph.control());
+  const bool is_ordered = !may_round && has_filled_graph(input);
+  const double ordering = is_ordered ? 0 : (nodes + arcs) * kOrderingStep;
   // New weights seldom come once, and the order then serves them all.
   const double share = data_of(input).has_new_weights ? kShareOfOrdering : 1;
-  if (!forced && searching / thread_count(graph.control()) < share * ordering) return nullptr;
+  if (!forced && searching / threads < share * ordering) return nullptr;
   const double most_triangles =
       forced ? memory_ceiling(graph.control()) / sizeof(std::uint16_t) : searching / kKeyedTriangle;
   try {
-    return path_hierarchy(graph, most_triangles);
+    const auto hierarchy = path_hierarchy(graph, most_triangles);
+    return may_round && hierarchy && hierarchy->triangles > most_triangles ? nullptr : hierarchy;
   } catch (const ResourceError& shortage) {
     if (forced) throw;
     explain(graph.control(), fmt::format("sparse: {}", shortage.what()));
@@ -77,8 +83,9 @@ std::unique_ptr<Router> choose_router(KeyedGraph& graph, const ArcValues& values
   Description& description = graph.problem.description;
   description.device = Device::kCpu;
   description.method = Method::kSearch;
-  const auto hierarchy =
-      has_keys && options.method != Method::kSearch ? hierarchy_for(graph, forced) : nullptr;
+  const auto hierarchy = has_keys && options.method != Method::kSearch
+                             ? hierarchy_for(graph, values.may_round, forced)
+                             : nullptr;
   if (!hierarchy && forced) {
     throw ResourceError(
         "not enough memory for this graph's shortcuts; leave out \a--method\a and \a--device\a");

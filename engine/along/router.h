@@ -9,6 +9,7 @@ namespace apsp {
 struct ArcValues {
   std::vector<double> divisors = {};  ///< Of each sum.
   std::vector<double> values = {};    ///< As many for each arc.
+  bool may_round = false;             ///< Then the order of adding, and so the method, matters.
 
   std::size_t width() const { return divisors.size(); }
 };

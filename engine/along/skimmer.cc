@@ -24,6 +24,7 @@ constexpr int kLowBits = 24;
 struct Summands {
   std::vector<std::vector<double>> parts;  ///< A value for each arc.
   double divisor = 1;
+  bool may_round = false;
 };
 
 template <class T>
@@ -60,10 +61,12 @@ Summands summands_of(const KeyedGraph& graph, const std::vector<double>& by_edge
   const auto finite = [&](std::size_t a) { return std::isfinite(values[a]) ? values[a] : 0; };
   WeightProfiler<double> profiler;
   for (std::size_t a = 0; a < values.size(); ++a) profiler.add(finite(a));
-  double scale = power_of_ten(profiler.profile().decimals.value_or(0));
-  if (graph.sum_bound(finite) * scale >= kExactSum) scale = 1;
+  const std::optional<int> decimals = profiler.profile().decimals;
+  const double scale = power_of_ten(decimals.value_or(0));
+  // The bound is far above most sums, which are still exact.
+  const bool may_round = !decimals || graph.sum_bound(finite) * scale >= kExactSum;
   for (double& value : values) value = scale > 1 ? std::nearbyint(value * scale) : value;
-  return {{std::move(values)}, scale};
+  return {{std::move(values)}, scale, may_round};
 }
 
 Summands summands_of(const KeyedGraph& /*graph*/, const std::vector<std::string>& /*by_edge*/,
@@ -115,6 +118,7 @@ struct Skimmer::State {
       types.push_back(summands.parts.size() == 1 ? ValueType::kF64 : ValueType::kI64);
       std::ranges::move(summands.parts, std::back_inserter(parts));
       values.divisors.resize(parts.size(), summands.divisor);
+      values.may_round |= summands.may_round;
     }
     values.values.reserve(graph.arcs() * parts.size());
     for (std::size_t a = 0; a < graph.arcs(); ++a) {

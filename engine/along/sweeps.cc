@@ -16,6 +16,7 @@ PathHierarchy customise_paths(const Embedding& embedding, const KeyedGraph& grap
       customise<PathKey>(embedding, std::get<std::vector<PathKey>>(graph.keys), control);
   PathHierarchy hierarchy;
   hierarchy.position = embedding.position;
+  hierarchy.triangles = real(filled.triangles.all.size());
   std::vector<TreeNode>& nodes = hierarchy.nodes;
   nodes.reserve(filled.size());
   for (Vertex v = 0; v < filled.size(); ++v) {

@@ -13,6 +13,7 @@ struct PathHierarchy {
   Lists<KeyedShortcut, std::uint32_t> shortcuts;
   std::vector<Halves> halves;  ///< Of each shortcut: two later ones, or an arc.
   std::uint32_t height = 1;
+  double triangles = 0;  ///< Of the filled graph.
 
   KeyedHierarchy view() const {
     return {nodes.data(), shortcuts.first.data(), shortcuts.all.data(), height};
@@ -24,7 +25,7 @@ struct PathHierarchy {
   }
 };
 
-/// It stays with the graph. Null if embed() is.
+/// It stays with the graph. Null if the graph has none yet, and embed() is null.
 std::shared_ptr<const PathHierarchy> path_hierarchy(const KeyedGraph& graph, double most_triangles);
 
 struct Sweeps {
