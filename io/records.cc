@@ -10,6 +10,21 @@
 
 namespace apsp::io {
 
+std::optional<ColumnPair> named_ends(std::span<const std::string> names) {
+  if (const auto named = end_columns(names); !named.empty()) return named[0];
+  const auto first = [&](std::initializer_list<std::string_view> known) {
+    for (const std::string_view name : known) {
+      if (const auto found = columns_named(names, name); !found.empty())
+        return std::optional(found[0]);
+    }
+    return std::optional<std::size_t>();
+  };
+  const auto tail = first({"o", "orig", "otaz", "o_zone", "o_zone_id"});
+  const auto head = first({"d", "dest", "dtaz", "d_zone", "d_zone_id"});
+  if (tail && head) return ColumnPair(*tail, *head);
+  return std::nullopt;
+}
+
 Records::Records(LineSource& lines, const Labels& labels)
     : lines_(lines),
       labels_(labels),
@@ -74,10 +89,7 @@ std::vector<std::size_t> Records::other_columns(
 }
 
 ColumnPair Records::ends(std::optional<std::size_t> taken) const {
-  if (const auto named = end_columns(names_); !named.empty()) return named[0];
-  const auto tail = column({"o", "orig", "otaz", "o_zone", "o_zone_id"});
-  const auto head = column({"d", "dest", "dtaz", "d_zone", "d_zone_id"});
-  if (tail && head) return {*tail, *head};
+  if (const auto named = named_ends(names_)) return *named;
   const std::vector<std::size_t> others = other_columns({taken});
   if (!names_.empty() && others.size() != (taken ? 2 : 3)) {
     fail_header("it is not clear which columns are the ends; name them 'from' and 'to'");

@@ -8,6 +8,9 @@
 
 namespace apsp::io {
 
+/// The columns of the origins and the destinations, if the names tell.
+std::optional<ColumnPair> named_ends(std::span<const std::string> names);
+
 /// Separators, titles, comments and numbers are those of edge lists. Calls throw an InputError with
 /// the file and line.
 class Records {

@@ -45,7 +45,7 @@ Value negative(const Value& a);
 Value magnitude(const Value& a);
 Value least(const Value& a, const Value& b);
 Value greatest(const Value& a, const Value& b);
-/// To that many decimals, with halves away from 0.
+/// To that many decimals, with halves to even.
 Value rounded(const Value& a, const Value& decimals);
 Value mapped(const Value& a, double (*function)(double));
 

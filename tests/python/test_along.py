@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import openmatrix
 import pandas as pd
+import polars as pl
 import pytest
 import scipy.sparse
 
@@ -42,6 +43,36 @@ def test_columns_come_by_name_or_as_arrays(town, datasets, tmp_path):
         apsp.skims(town, {"lanes": [1, 2]})
 
 
+def test_rounded_sums_depend_on_no_threads_and_no_earlier_question(rng):
+    """The counts of rows span those from which sweeps beat searches."""
+    places = np.arange(144).reshape(12, 12)
+    tails = np.concatenate([places[:, :-1].ravel(), places[:-1].ravel()])
+    heads = np.concatenate([places[:, 1:].ravel(), places[1:].ravel()])
+    weights, sums = rng.random((2, len(tails)))
+    asked_before = apsp.read((tails, heads, weights), directed=False)
+    apsp.skims(asked_before, method="sparse")
+    for rows in (range(1), range(20), range(70), range(144)):
+        fresh = [apsp.read((tails, heads, weights), directed=False) for _ in range(2)]
+        found = [
+            apsp.skims(graph, {"sum": sums}, rows=rows, threads=threads)["sum"].tobytes()
+            for graph, threads in zip([*fresh, asked_before], (1, 2, 1), strict=True)
+        ]
+        assert len(set(found)) == 1
+
+
+def test_decimals_stay_exact_beside_long_ones():
+    """The long ones could pass 2**53 tenths between them."""
+    along = {"toll": [0.1, 0.2, *[2e14] * 6]}
+    assert apsp.skims((range(8), range(1, 9), [1] * 8), along)["toll"][0, 2] == 0.3
+
+
+def test_negative_floats_are_swept():
+    """Their potentials leave the last edge a weight of 2**-54 or so."""
+    weights = [-1 / 3, -1 / 7, 100 / 3, np.nextafter(-1 / 3 - 1 / 7, 0)]
+    found = apsp.skims(([0, 1, 2, 0], [1, 2, 3, 2], weights), method="sparse")["distance"]
+    np.testing.assert_allclose(found[0], [0, -1 / 3, -10 / 21, 100 / 3 - 10 / 21], rtol=1e-15)
+
+
 def test_a_way_back_takes_its_rows_value():
     links = pd.DataFrame({"from": [1, 2], "to": [2, 3], "directed": [True, False], "toll": [5, 7]})
     for along in (["toll"], {"toll": links.toll}):
@@ -64,6 +95,26 @@ def test_trips_in_any_holder_give_the_same_flows(town, demand, datasets, tmp_pat
     np.testing.assert_array_equal(pd.read_csv(tmp_path / "flows.csv").flow, flows)
 
 
+def test_a_frame_of_trips_is_read_by_its_names(town):
+    flows = apsp.assign(town, {(1, 2): 3})
+    for row in (
+        {"to": 2, "from": 1, "people": 3},
+        {"Trips": 3, "start": 1, "finish": 2},
+        {"n": 3, "D": 2, "O": 1},
+    ):
+        for frame in (pd.DataFrame, pl.DataFrame):
+            np.testing.assert_array_equal(apsp.assign(town, frame([row])), flows)
+    apart = pd.DataFrame([[0, 3, 0]], index=[1], columns=[3, 2, 4])
+    np.testing.assert_array_equal(apsp.assign(town, apart), flows)
+
+
+def test_a_mask_hides_trips_and_values(town):
+    trips = np.ma.masked_equal([[9, 3, 9], [9, 9, 9], [9, 9, 9]], 9)
+    np.testing.assert_array_equal(apsp.assign(town, trips), apsp.assign(town, {(1, 2): 3}))
+    tolls = apsp.skims(([0, 1], [1, 2], [1, 1]), {"toll": np.ma.masked_equal([5, 9], 9)})["toll"]
+    np.testing.assert_array_equal(tolls[0], [0, 5, np.nan])
+
+
 def test_bad_trips_are_named(town):
     with pytest.warns(UserWarning, match="2.5 of 3.5 trips have no path"):
         apsp.assign(town, {(1, 12): 2.5, (1, 2): 1})
@@ -71,6 +122,7 @@ def test_bad_trips_are_named(town):
     for trips, cause in [
         ({(1, 99): 1}, "99"),
         (cancelling, "-1 trips from 1 to 2"),
+        (pd.DataFrame([(1, 2, 5)]), "may be rows or a matrix"),
         (np.full((3, 3), np.nan), "nan trips"),
         (np.ones((4, 4)), "neither the 3 zones nor the 12 vertices"),
         (apsp.Demand([1, 1], [2], np.ones((2, 1))), "twice"),

@@ -1,12 +1,13 @@
 """Trips between places, from whatever holds them."""
 
+import contextlib
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
-from . import _arrow
+from . import _arrow, _core
 from ._errors import InputError
 from ._foreign import is_instance
 from ._graph import Graph
@@ -28,8 +29,10 @@ class Demand(NamedTuple):
 
 
 def _counts(values: Any) -> Array:
+    """A masked entry is no trips."""
     try:
-        return np.ascontiguousarray(values, np.float64)
+        held = values.filled(0) if isinstance(values, np.ma.MaskedArray) else values
+        return np.ascontiguousarray(held, np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"the trips must be numbers: {error}") from None
 
@@ -53,15 +56,34 @@ def _of_rows(graph: Graph, origins: Any, destinations: Any, counts: Any) -> Numb
     return rows.tolist(), columns.tolist(), trips
 
 
-def _of_frame(graph: Graph, frame: Any) -> Numbered:
-    if set(map(str, frame.index)) & set(map(str, frame.columns)):
-        return _vertices(graph, frame.index), _vertices(graph, frame.columns), _counts(frame)
-    if frame.shape[1] != 3:
+def _places(names: Sequence[Any]) -> tuple[int, int, int]:
+    """Of from, to and trips among a frame's columns: by their names, or else in that order."""
+    if len(names) != 3:
         raise InputError(
             "a frame of trips has three columns (from, to, trips), or zones as both its index and "
             "its columns; for another matrix, pass apsp.Demand(origins, destinations, trips)"
         )
-    return _of_rows(graph, *(frame.iloc[:, k] for k in range(3)))
+    texts = [str(name).lower() for name in names]
+    trips = texts.index("trips") if "trips" in texts else 2
+    tail, head = _core.named_ends(texts) or [k for k in range(3) if k != trips]
+    return tail, head, 3 - tail - head
+
+
+def _is_matrix(graph: Graph, frame: Any) -> bool:
+    if list(frame.columns) == [0, 1, 2] and frame.columns.name is None:
+        raise InputError(
+            "a frame with the columns 0, 1 and 2 may be rows or a matrix; name them 'from', 'to' "
+            "and 'trips', or pass apsp.Demand(origins, destinations, trips)"
+        )
+    with contextlib.suppress(InputError):
+        return bool(_vertices(graph, frame.columns))
+    return bool(set(map(str, frame.index)) & set(map(str, frame.columns)))
+
+
+def _of_frame(graph: Graph, frame: Any) -> Numbered:
+    if _is_matrix(graph, frame):
+        return _vertices(graph, frame.index), _vertices(graph, frame.columns), _counts(frame)
+    return _of_rows(graph, *(frame.iloc[:, k] for k in _places(frame.columns)))
 
 
 def _of_matrix(graph: Graph, matrix: Any) -> Numbered:
@@ -96,9 +118,7 @@ def numbered(demand: Any, graph: Graph, given: Mapping[str, Any], table: str = "
         return _of_frame(graph, demand)
     if hasattr(demand, "__arrow_c_stream__"):
         with _arrow.opened(demand, "the frame of trips") as frame:
-            if len(frame.names) != 3:
-                raise InputError("the frame of trips must have three columns: from, to and trips")
-            return _of_rows(graph, *map(frame.column, range(3)))
+            return _of_rows(graph, *map(frame.column, _places(frame.names)))
     if hasattr(demand, "columns"):
         raise TypeError("give the trips as a pandas frame, a dict by pair, a matrix or a file")
     return _of_matrix(graph, demand)

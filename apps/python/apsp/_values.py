@@ -175,7 +175,8 @@ def _digits(cell: Any) -> str:
 
 def _column(values: Any) -> Array | list[str]:
     """As in a file: integers, else reals with nan where one is missing, else text."""
-    dtype = getattr(values, "dtype", None)
+    is_masked = isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values)
+    dtype = None if is_masked else getattr(values, "dtype", None)
     if isinstance(dtype, np.dtype) and np.can_cast(dtype, float if dtype.kind == "f" else np.int64):
         return np.ascontiguousarray(values, np.float64 if dtype.kind == "f" else np.int64)
     cells = [None if is_missing(cell) else cell for cell in as_list(values)]

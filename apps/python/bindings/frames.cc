@@ -10,6 +10,7 @@
 #include "io/input/heading.h"
 #include "io/input/number.h"
 #include "io/output/number_text.h"
+#include "io/records.h"
 
 namespace apsp::python {
 namespace {
@@ -154,6 +155,11 @@ void bind_frames(nb::module_& module) {
   });
   module.def("plain_ids", plain_ids);
   module.def("names_a_weight", [](nb::handle name) { return io::names_a_weight(from_str(name)); });
+  module.def("named_ends", [](nb::handle names) -> nb::object {
+    const auto ends = io::named_ends(from_strs(names));
+    if (!ends) return nb::none();
+    return nb::make_tuple(ends->first, ends->second);
+  });
   module.def("needs_columns",
              [](const nb::dict& given) { return io::needs_columns(read_options(given)); });
 }
