@@ -35,11 +35,11 @@ def solved(molecules: list[Molecule]) -> tuple[list[Any], list[Any]]:
 
 
 def paths_of(distances: Any, predecessors: Any) -> Paths:
-    rows = []
+    rows, alone = [], [[atom] for atom in range(len(distances))]
     for order, before in zip(distances.argsort().tolist(), predecessors.tolist(), strict=True):
         row = [order[:1]] * len(order)
         for atom in order[1:]:
-            row[atom] = row[before[atom]] + [atom]
+            row[atom] = row[before[atom]] + alone[atom]
         rows.append(row)
     return rows
 

@@ -190,6 +190,19 @@ def test_searches_on_several_threads_add_up_in_order():
         assert ours == theirs
 
 
+@pytest.mark.parametrize(("least", "most"), [(1, 1.001), (1, 100), (0.001, 100), (0, 1)])
+def test_crowded_buckets_keep_the_order_of_visits(least, most):
+    graph, draw = nx.gnm_random_graph(300, 1500, seed=1), random.Random(1)
+    weights = [least, *(draw.uniform(least, most) for _ in range(20))]
+    nx.set_edge_attributes(graph, {edge: draw.choice(weights) for edge in graph.edges}, "w")
+    for name, arguments in [
+        ("shortest_path_length", {"source": 0, "weight": "w"}),
+        ("betweenness_centrality", {"k": 4, "seed": 1, "weight": "w"}),
+    ]:
+        ours, theirs = (outcome(name, graph, arguments, b) for b in ("apsp", "networkx"))
+        assert ours == theirs
+
+
 def test_both_of_pythons_ways_to_add_floats():
     star = nx.star_graph(10)
     nx.set_edge_attributes(star, 0.1, "weight")

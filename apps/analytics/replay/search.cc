@@ -21,7 +21,9 @@ Search::Search(const Adjacency& graph, Rule rule, Detail detail, double cutoff)
       tight_(graph.heads.size() + 1),
       places_(graph.vertices()) {
   if (rule != Rule::kDijkstra) return;
-  fringe_.emplace(graph.weights.empty() ? 0 : std::ranges::max(graph.weights));
+  const bool has_arcs = !graph.weights.empty();
+  fringe_.emplace(graph.heads.size() + 1, has_arcs ? std::ranges::min(graph.weights) : 0,
+                  has_arcs ? std::ranges::max(graph.weights) : 0);
 }
 
 bool Search::run(std::span<const Vertex> sources) {
@@ -45,42 +47,55 @@ void Search::forget() {
 }
 
 void Search::breadth_first(Vertex source) {
+  constexpr std::size_t kTailsAtOnce = 32;
   const Arc* const first = graph_.first.data();
   const Vertex* const heads = graph_.heads.data();
   std::uint32_t* const levels = levels_.data();
   Vertex* const order = order_.data();
   Arc* const tight = tight_.data();
-  const std::size_t enough = graph_.vertices() + (detail_ == Detail::kAllPaths ? 1 : 0);
+  const bool counts_paths = detail_ == Detail::kAllPaths;
   std::size_t reached = 1;
-  std::size_t tight_count = 0;
+  std::size_t count = 0;
   order[0] = source;
   levels[source] = 0;
-  for (std::size_t i = 0; i < reached && reached < enough && cutoff_ > levels[order[i]]; ++i) {
-    const std::uint32_t next = levels[order[i]] + 1;
-    // Whether a head is new is hard to predict, so each is written down and then kept or not.
-    for (Arc a = first[order[i]], end = first[order[i] + 1]; a < end; ++a) {
+  paths_[source] = 1;
+  for (std::size_t i = 0; i < reached && cutoff_ > levels[order[i]];) {
+    const std::uint32_t level = levels[order[i]];
+    // No shortest path leads on from the last level.
+    if (reached == graph_.vertices() && (!counts_paths || level == levels[order[reached - 1]])) {
+      break;
+    }
+    // Whether an arc is tight or a head is new is hard to predict, so each is written down and
+    // then kept or not.
+    const std::size_t begin = count;
+    const std::size_t last = std::min(i + kTailsAtOnce, reached);
+    for (; i < last && levels[order[i]] == level; ++i) {
+      for (std::size_t a = first[order[i]], end = first[order[i] + 1]; a < end; ++a) {
+        tight[count] = static_cast<Arc>(a);
+        count += levels[heads[a]] > level;
+      }
+    }
+    for (const Arc a : std::span(tight + begin, tight + count)) {
       const Vertex head = heads[a];
-      const std::uint32_t level = levels[head];
       order[reached] = head;
-      reached += level == kUnseen;
-      tight[tight_count] = a;
-      tight_count += level >= next;
-      levels[head] = std::min(level, next);
+      reached += std::exchange(levels[head], level + 1) == kUnseen;
+      if (counts_paths) paths_[head] += paths_[graph_.tails[a]];
     }
   }
   reached_ = reached;
-  tight_count_ = tight_count;
-  if (detail_ != Detail::kAllPaths) return;
-  paths_[source] = 1;
-  for (const Arc a : std::span(tight, tight_count)) paths_[heads[a]] += paths_[graph_.tails[a]];
+  tight_count_ = count;
 }
 
 void Search::dijkstra(Vertex source) {
+  const Arc* const first = graph_.first.data();
+  const Vertex* const tails = graph_.tails.data();
   const Vertex* const heads = graph_.heads.data();
   const double* const weights = graph_.weights.data();
   double* const lengths = lengths_.data();
   Arc* const tight = tight_.data();
   Fringe& fringe = *fringe_;
+  const bool counts_paths = detail_ == Detail::kAllPaths;
+  const double cutoff = cutoff_;
   std::size_t count = 0;
   lengths[source] = 0;
   paths_[source] = 1;
@@ -89,28 +104,33 @@ void Search::dijkstra(Vertex source) {
   fringe.restart();
   fringe.push(0, source);
   while (!fringe.empty()) {
-    const auto [length, ticket, tail] = fringe.pop();
-    if (length != lengths[tail]) continue;
-    order_[reached_++] = tail;
-    paths_[tail] += paths_[parents_[tail]];  // The first predecessor's are added last.
     const std::size_t begin = count;
-    for (Arc a = graph_.first[tail], end = graph_.first[tail + 1]; a < end; ++a) {
-      tight[count] = a;
-      count += length + weights[a] <= lengths[heads[a]];
+    for (const auto [length, ticket, tail] : fringe.pop(lengths)) {
+      if (length != lengths[tail]) continue;
+      order_[reached_++] = tail;
+      // The first predecessor's are added last.
+      if (counts_paths) paths_[tail] += paths_[parents_[tail]];
+      for (std::size_t a = first[tail], end = first[tail + 1]; a < end; ++a) {
+        tight[count] = static_cast<Arc>(a);
+        count += length + weights[a] <= lengths[heads[a]];
+      }
     }
     for (const Arc a : std::span(tight + begin, tight + count)) {
+      const Vertex tail = tails[a];
       const Vertex head = heads[a];
-      const double offered = length + weights[a];
-      if (offered > cutoff_) continue;
-      if (offered == lengths[head]) {
-        paths_[head] += paths_[tail];
+      const double offered = lengths[tail] + weights[a];
+      if (offered > cutoff) continue;
+      if (offered >= lengths[head]) {
+        if (offered == lengths[head]) paths_[head] += paths_[tail];
         continue;
       }
-      if (detail_ == Detail::kAllPaths && lengths[head] == kFar) found_.push_back(head);
+      if (counts_paths) {
+        if (lengths[head] == kFar) found_.push_back(head);
+        paths_[head] = 0;
+        parents_[head] = tail;
+      }
       lengths[head] = offered;
       is_real_[head] = is_real_[tail] | graph_.is_real[a];
-      paths_[head] = 0;
-      parents_[head] = tail;
       fringe.push(offered, head);
     }
   }
@@ -199,7 +219,7 @@ Searches::Searches(const Adjacency& graph, Rule rule, Detail detail, double cuto
   const std::size_t steps = vertices_ + graph.heads.size();
   const std::size_t wanted = std::min<std::size_t>(
       {count, count * steps / kStepsPerThread, static_cast<std::size_t>(thread_count(control))});
-  const double bytes = 128.0 * static_cast<double>(vertices_) + 32.0 * static_cast<double>(steps);
+  const double bytes = 128.0 * static_cast<double>(vertices_) + 48.0 * static_cast<double>(steps);
   require_memory(control, bytes, "a search");
   const std::size_t threads = affordable(control, wanted, bytes, 0.5);
   searches_.reserve(threads);
