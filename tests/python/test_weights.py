@@ -100,6 +100,16 @@ def test_keys_are_not_silently_weights():
         assert apsp.path(source, 0, 5, weight=None).distance == 5
         assert apsp.path(source, 0, 5, zeros="edges").distance == 1
     assert apsp.path([(0, 1, 0), (1, 2, 1), (2, 3, 1)], 0, 3).distance == 2
+    edges = list(nx.MultiGraph([(0, 1), (1, 2), (1, 2), (2, 3)]).edges)
+    for source in edges, tuple(np.array(edges).T), pd.DataFrame(edges):
+        with pytest.raises(apsp.InputError, match="multigraph's keys"):
+            apsp.read(source)
+        assert apsp.path(source, 0, 2, zeros="edges").distance == 0
+
+
+def test_a_long_decimal_is_not_silently_whole():
+    with pytest.warns(UserWarning, match="rounded to a whole number"):
+        apsp.read([(0, 1, Decimal("9007199254740992.5")), (1, 2, np.inf)])
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.int8, np.uint16])
@@ -112,6 +122,8 @@ def test_an_image_of_edges_keeps_them(dtype, tmp_path):
     assert apsp.path(np.ma.masked_equal(image, 0), 0, 2).distance == 2 * most
     complete = ((1 - np.eye(2)) * most).astype(dtype)
     assert apsp.path(complete, 0, 1, zeros="missing").distance == most
+    with pytest.warns(UserWarning, match="leaves none"):
+        apsp.read(complete)
     with pytest.raises(apsp.InputError, match="zeros="):
         apsp.read(image)
     image[0, 1] = 7

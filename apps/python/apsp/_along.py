@@ -61,6 +61,8 @@ def skimming(
     given = checked(options, OPTIONS)
     if isinstance(along, Mapping):
         with job_with_repeats(open_source(source, given), given) as (job, graph, repeats):
+            if along:
+                graph._doubt_edges()
             yield job, {str(k): _for_each_edge(graph, str(k), v) for k, v in along.items()}, repeats
         return
     names = [along] if isinstance(along, str) else list(along)
@@ -97,6 +99,7 @@ def _job_for_edges(
     opened = open_source(source, given if name is None else given | {"keep_rows": True})
     results: dict[str, Array] = {}
     with job_of(opened, given) as (job, graph):
+        graph._doubt_edges()
         yield job, None if demand is None else numbered(demand, graph, given), results
     if name is not None:
         save_edges(graph, results, name, given)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
+from ._copies import doubt_marks, holds_distances
 from ._errors import InputError, warn
 from ._graph import Graph
 from ._options import among, as_list, limits, refuse
@@ -153,13 +154,14 @@ def from_matrix(matrix: Any, name: str, given: Given, own: Sequence[Any] | None 
     if isinstance(matrix, np.ma.MaskedArray):
         present = _edges_of_masked(matrix, name, given)
         tails, heads = np.nonzero(present)
-        return from_edges(tails, heads, np.asarray(matrix)[present], labels, name, given)
+        graph = from_edges(tails, heads, np.asarray(matrix)[present], labels, name, given)
+        return noting_distances(graph, np.where(present, np.asarray(matrix), 0), given)
     array = np.ma.filled(as_numbers(matrix, name, given), CLOSED)
     entries = among(given, ("zeros", "no_path"))
     if array.dtype.kind == "b":
         entries.setdefault("zeros", "missing")
     has_own_labels = labels is own
-    return build(
+    graph = build(
         lambda texts, options: _core.from_matrix(
             _widened(array, name),
             _narrow_maximum(array),
@@ -172,6 +174,17 @@ def from_matrix(matrix: Any, name: str, given: Given, own: Sequence[Any] | None 
         labels,
         given,
     )
+    doubt_marks(array, name, given)
+    if (most := _narrow_maximum(array)) and graph.edges == 0 and len(array) > 1 and not entries:
+        warn(f"{name}: each {most} is no edge, which leaves none; else pass zeros='missing'")
+    return noting_distances(graph, array, given)
+
+
+def noting_distances(graph: Graph, matrix: Any, given: Given) -> Graph:
+    graph._is_of_distances = holds_distances(matrix, given)
+    if "unweighted" in given:
+        graph._doubt_edges()
+    return graph
 
 
 def from_edges(

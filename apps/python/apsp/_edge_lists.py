@@ -14,24 +14,31 @@ from ._options import among, refuse
 _EDGES_SAMPLED = 1000
 
 
-def _look_like_keys(tails: Any, heads: Any, weights: Any) -> bool:
-    """NetworkX numbers each pair's edges from 0, and removing some leaves gaps."""
+def _keys_of_pairs(tails: Any, heads: Any, weights: Any) -> list[list[int]]:
+    """Those of the first edges, or none if the weights cannot be keys."""
     keys_of = defaultdict(list)
     for tail, head, key in islice(zip(tails, heads, weights, strict=False), _EDGES_SAMPLED):
         if isinstance(key, bool) or not isinstance(key, int | np.integer) or key < 0:
-            return False
-        keys_of[tail, head].append(key)
-    from_zero = sum(0 in keys for keys in keys_of.values())
-    differ = all(len(set(keys)) == len(keys) for keys in keys_of.values())
-    return differ and 4 * from_zero >= 3 * len(keys_of) > 0
+            return []
+        keys_of[tail, head].append(int(key))
+    return list(keys_of.values())
 
 
 def doubt_keys(tails: Any, heads: Any, weights: Any, name: str, given: Given) -> None:
-    if not among(given, ("zeros", "unweighted")) and _look_like_keys(tails, heads, weights):
-        warn(
-            f"{name}: the weights look like a multigraph's keys, which G.edges has third; "
-            "give the multigraph itself, or pass weight=None, or zeros='edges' if they are weights"
-        )
+    """NetworkX numbers each pair's edges from 0, and removing some leaves gaps."""
+    if among(given, ("zeros", "unweighted")):
+        return
+    pairs = _keys_of_pairs(tails, heads, weights)
+    doubt = (
+        f"{name}: the weights look like a multigraph's keys, which G.edges has third; "
+        "give the multigraph itself, or pass weight=None, or zeros='edges' if they are weights"
+    )
+    # Nobody weighs edges like this, since every distance would be 0.
+    if all(keys == list(range(len(keys))) for keys in pairs) and any(keys[1:] for keys in pairs):
+        raise InputError(doubt)
+    differ = all(len(set(keys)) == len(keys) for keys in pairs)
+    if differ and 4 * sum(0 in keys for keys in pairs) >= 3 * len(pairs) > 0:
+        warn(doubt)
 
 
 def edge_columns(source: Any) -> list[Any] | None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Given, check_square, from_edges, labels_for
+from ._arrays import Given, check_square, from_edges, labels_for, noting_distances
 from ._errors import InputError
 from ._frames import from_arrow, from_pandas
 from ._graph import Graph
@@ -27,7 +27,9 @@ def _from_sparse(matrix: Any, given: Given, name: str = "the sparse matrix") -> 
             f"{name}: the zeros in its blocks may or may not be edges; "
             "pass zeros='missing' or zeros='edges'"
         )
-    return from_edges(entries.row, entries.col, entries.data, labels, name, given)
+    graph = from_edges(entries.row, entries.col, entries.data, labels, name, given)
+    # Rows and columns look alike for this, and other formats would have to be converted.
+    return noting_distances(graph, matrix, given) if matrix.format in ("csr", "csc") else graph
 
 
 Converter = Callable[[Any, Given], Graph]

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from . import _core
-from ._errors import with_keywords
+from ._errors import warn, with_keywords
 from ._options import LIMITS, Limits, checked, limits
 from ._values import CLOSED, Array, edge_weights
 
@@ -23,6 +23,8 @@ class Graph:
         self._given_labels = labels
         self._keys: Array | None = None
         """A multigraph's, by edge number."""
+        self._is_of_distances = False
+        """Whether it was read from a matrix that looks like a copy of a result."""
 
     @cached_property
     def labels(self) -> Sequence[Any]:
@@ -108,13 +110,21 @@ class Graph:
 
     def _own_state(self) -> tuple[Any, ...]:
         """What the library does not hold."""
-        return self._given_labels, self._keys
+        return self._given_labels, self._keys, self._is_of_distances
 
     @classmethod
-    def _restored(cls, core: _core.Graph, labels: Any, keys: Any) -> "Graph":
+    def _restored(cls, core: _core.Graph, labels: Any, *rest: Any) -> "Graph":
         graph = cls(core, labels)
-        graph._keys = keys
+        graph._keys, graph._is_of_distances = rest
         return graph
+
+    def _doubt_edges(self) -> None:
+        """For a question whose answer depends on the edges, and not just on the distances."""
+        if self._is_of_distances:
+            warn(
+                "the matrix holds shortest distances, as a copy of a result does, and each is "
+                "taken for an edge; give the result or its graph, or zeros='edges' if they are"
+            )
 
     def __repr__(self) -> str:
         direction = "directed" if self.directed else "undirected"

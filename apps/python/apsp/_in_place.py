@@ -10,6 +10,7 @@ from . import _core, _gpu
 from ._errors import InputError, warn
 from ._options import LIMITS, Limits, Zeros, checked, limits, truth
 from ._progress import finish
+from ._result import Result
 
 
 def _check_mutable(array: Any) -> None:
@@ -80,6 +81,8 @@ def solve_in_place(
     arrays = [matrices] if single else list(matrices)
     for array in dict(zip(map(type, arrays), arrays, strict=True)).values():
         _check_mutable(array)
+        if trace and isinstance(array, Result):
+            raise InputError("a result's entries are no edges; see apsp.predecessors()")
     batch = not single or matrices.ndim != 2
 
     def doubt(place: int) -> None:

@@ -131,6 +131,8 @@ def _measure(
 ) -> dict[Any, float | None]:
     how = one_of("direction", direction, Direction) == "in", _top(top)
     with job_for(graph, options) as (job, labelled):
+        if measure == "local-efficiency":
+            labelled._doubt_edges()
         vertices, _, values, *_ = job.centrality(measure, *how, 0, None, 1, False, False)
     return dict(zip(labelled._labels_of(vertices), values, strict=True))
 
@@ -212,6 +214,7 @@ def betweenness(
     """
     how = _top(top), *_sampling(samples, error, seed), truth("endpoints", endpoints)
     with job_for(graph, options) as (job, labelled):
+        labelled._doubt_edges()
         vertices, _, values, normalizer, _, drawn, bound = job.centrality(
             "betweenness", False, *how, False
         )
@@ -297,6 +300,7 @@ def edge_betweenness(
     name = None if edges_out is None else output_name(edges_out, graph)
     opened = open_source(graph, given if name is None else given | {"keep_rows": True})
     with job_of(opened, given) as (job, labelled):
+        labelled._doubt_edges()
         tails, heads, values, normalizer, of_edges, drawn, bound = job.centrality(
             "edge-betweenness", False, *how, by != "pair" or name is not None
         )

@@ -46,6 +46,7 @@ def paths(
     given = checked(options, OPTIONS)
     with job_with_repeats(open_source(graph, given), given) as (job, labelled, _):
         ends = [(labelled._find(a, "start"), labelled._find(b, "end")) for a, b in pairs]
+        labelled._doubt_edges()
         found = job.paths(ends)
     routes = []
     for distance, vertices in found:
@@ -66,6 +67,7 @@ def predecessors(graph: Any = None, /, **options: Unpack[Options]) -> NDArray[np
     solve_in_place().
     """
     given = checked(options, OPTIONS)
-    with job_with_repeats(open_source(graph, given), given) as (job, _, repeats):
+    with job_with_repeats(open_source(graph, given), given) as (job, labelled, repeats):
+        labelled._doubt_edges()
         before = job.predecessors()
     return before if repeats.rows is None else before[repeats.rows]

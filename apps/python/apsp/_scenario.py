@@ -71,6 +71,7 @@ def with_scenario(
     before = read(rest)
     if isinstance(before, Result):
         before = before.graph
+    before._doubt_edges()
     core = before._core
     for key, table in tables.items():
         core = _core.altered(core, key == "turns", *table, options, allowed)

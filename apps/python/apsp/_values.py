@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._errors import InputError
+from ._errors import InputError, warn
 from ._options import as_list
 
 Array = NDArray[Any]
@@ -61,6 +61,11 @@ def _from_objects(cells: Array, name: str) -> Array:
         raise _too_large(name) from None
     if any(abs(value) != math.inf for value in cells[np.isinf(array)]):
         raise _too_large(name)
+    if not whole and np.all(array == np.floor(array)):  # which would pass for exact
+        for value in cells[(np.abs(array) >= 2**52) & np.isfinite(array)]:
+            if value != int(value):
+                warn(f"{name}: the weight {value} is rounded to a whole number")
+                break
     return array
 
 
