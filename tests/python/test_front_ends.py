@@ -90,7 +90,7 @@ def test_options_for_a_saved_result(command, datasets):
         ),
         ("1 2 nan\n", {}, "pass --no-path nan if", "pass no_path=numpy.nan if"),
         ("1 2 1.5\n", {"dtype": "int32"}, "--type i32 needs", "dtype='int32' needs"),
-        ("1 2\n", {"rows": [1, 1]}, "--from lists", "rows= lists"),
+        ("1 2\n", {"rows": "zones"}, "--from zones: ", "rows='zones': "),
         ("1 2\n", {"columns": "zones"}, "--to zones: ", "columns='zones': "),
         ("1 2\n", {"memory": 1}, "raise --memory", "raise memory="),
         # The user's own text stays as it is.
