@@ -1,6 +1,7 @@
-"""The manual and --help stay true: their commands run, their links lead somewhere, and their flags
-are the program's."""
+"""The manual and --help stay true: their commands run and print what is shown, their links lead
+somewhere, and their flags are the program's."""
 
+import doctest
 import os
 import re
 import shlex
@@ -40,7 +41,7 @@ def shell(apsp, datasets, monkeypatch):
     monkeypatch.setenv("PATH", os.pathsep.join(map(str, folders)))
     has_gpu = bool(apsp.json("devices")["gpus"])
 
-    def run(line):
+    def run(line, shown="..."):
         stated = re.search(r"# exits with (\d+)", line)
         status = int(stated[1]) if stated else 0
         if "--device cuda" in line and not has_gpu:
@@ -58,24 +59,30 @@ def shell(apsp, datasets, monkeypatch):
             timeout=120,
         )
         assert done.returncode == status, f"{line}\n{done.stdout}{done.stderr}"
+        is_shown = doctest.OutputChecker().check_output(shown, done.stdout, doctest.ELLIPSIS)
+        assert is_shown, f"{line}\nprinted\n{done.stdout}and not\n{shown}"
 
     return run
 
 
 def examples(page):
-    """The page's shell commands, and its Python that needs only NumPy."""
+    """The page's shell commands, and its Python that needs only NumPy, each with what it prints.
+    Only a console block shows that, and `...` stands for anything."""
     for language, text in blocks(page):
-        if language == "sh" and CALL.search(text):
-            yield from text.replace("\\\n", "").splitlines()
+        if language == "console":
+            for step in re.split(r"^\$ ", text, flags=re.M)[1:]:
+                yield step.split("\n", 1)
+        elif language == "sh" and CALL.search(text):
+            yield from ((line, "...") for line in text.replace("\\\n", "").splitlines())
         elif language == "python" and "import apsp" not in text:
-            yield shlex.join(["python3", "-c", text])
+            yield shlex.join(["python3", "-c", text]), "..."
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if any(examples(p))], ids=lambda p: p.name)
 def test_the_commands_of_a_page_run_in_order(page, shell):
     shell("build/apsp datasets/town.gr --out dist.bin")  # the README's first
-    for line in examples(page):
-        shell(line)
+    for line, shown in examples(page):
+        shell(line, shown)
 
 
 def test_the_examples_in_help_run(apsp, shell):

@@ -1,6 +1,5 @@
 """skims, assign and criticality, and the example that finds an equilibrium with them."""
 
-import doctest
 import re
 import runpy
 import sys
@@ -155,12 +154,9 @@ def example(root, monkeypatch, capsys):
     return run
 
 
-def test_the_manual_shows_what_is_printed(root, monkeypatch, example):
+def test_the_manuals_equilibrium_converges(root, monkeypatch, example):
     monkeypatch.chdir(root)
     page = (root / "docs/transport.md").read_text()
-    [session] = re.findall(r"```pycon\n(.*?)```", page, re.DOTALL)
-    test = doctest.DocTestParser().get_doctest(session, {}, "transport.md", None, 0)
-    assert doctest.DocTestRunner().run(test).failed == 0
     [command] = re.findall(r"^python3 examples/equilibrium.py (.*)", page, re.MULTILINE)
     assert example(*command.split())[1] <= 1e-4
 

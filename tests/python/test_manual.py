@@ -1,4 +1,4 @@
-"""The examples of the pages on Python run, in order, and print what the pages show."""
+"""The manual's Python sessions run, in order, and print what the pages show."""
 
 import doctest
 import re
@@ -9,9 +9,7 @@ import apsp
 
 
 def examples(root, on_gpu):
-    pages = "".join(
-        (root / "docs" / page).read_text() for page in ("python.md", "networkx.md", "scenarios.md")
-    )
+    pages = "".join(page.read_text() for page in sorted(root.glob("docs/*.md")))
     blocks = re.findall(r"```pycon\n(.*?)```", pages, re.DOTALL)
     return "\n".join(block for block in blocks if ("cupy" in block) == on_gpu)
 
@@ -24,6 +22,6 @@ def test_examples(on_gpu, root, datasets, tmp_path, monkeypatch):
         pytest.importorskip("cupy")
     (tmp_path / "datasets").symlink_to(datasets)
     monkeypatch.chdir(tmp_path)
-    test = doctest.DocTestParser().get_doctest(examples(root, on_gpu), {}, "python.md", None, 0)
+    test = doctest.DocTestParser().get_doctest(examples(root, on_gpu), {}, "manual", None, 0)
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test)
     assert attempted > 0 and failed == 0
