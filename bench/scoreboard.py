@@ -24,6 +24,7 @@ ON_CPU = {
     "Tables": ["{bench}/table {datasets}"],
     "The planner": ["{bench}/planner {datasets}"],
     "The whole command": ["{scripts}/command.py {apsp} {datasets} --folder {folder}"],
+    "Skims and flows": ["{scripts}/transport.py {datasets} --only chicago"],
     "A busy machine": ["{scripts}/busy.py {apsp} {datasets}"],
     "Reading": [
         "{scripts}/read.py {bench}/read",
@@ -64,6 +65,7 @@ ON_GPU = {
     "Measures": ["{scripts}/measures.py {apsp} {datasets} --device cuda --graphs Sydney"],
     "Betweenness of large graphs": ["{scripts}/betweenness.py {apsp} {datasets} --gpu"],
     "Batches and Python": ["{bench}/batch --cuda", "{scripts}/python_gpu.py"],
+    "Skims and flows": ["{scripts}/transport.py {datasets} --only new_york"],
     "Tiles": ["{bench}/tiles cuda 65536"],
     "Pictures": ["{bench}/pictures {datasets} --cuda"],
 }

@@ -44,6 +44,7 @@ class Mix:
         self.megabytes = draw.choice([None] * 6 + [14, 17, 24, 64, 1000])
         self.limits = [f"--threads={draw.choice([1, 1, 2, 3, 5])}"]
         if self.megabytes:
+            self.megabytes += 512 * (device == "cuda")  # for the driver
             self.limits += [f"--memory={self.megabytes}M"]
         self.solving = [
             f"--method={draw.choice(['auto', 'auto', 'dense', 'sparse', 'search'])}",
@@ -144,6 +145,8 @@ class Mix:
             sizes = [abs(length) for *_, length in network.each_arc() if length]
             is_wide = sum(sizes) > 2**10 * min(sizes) or min(sizes) << 900 < network.scale
             return self.table.precision is not None and is_wide
+        if "the amounts or the decay" in message:  # exp(-3 d) times 1000 overflows from here on.
+            return min(self.table.entries.values()) < -230 * network.scale
         if "too large to add up" in message:
             return sum(map(abs, self.table.entries.values())) > 10**308 * network.scale
         narrow = re.search("(?:not fit|too large for) (...)", message)
