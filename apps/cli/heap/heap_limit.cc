@@ -37,7 +37,9 @@ std::size_t resident_bytes() {
 [[maybe_unused]] void admit(std::size_t bytes) {
   thread_local std::size_t unseen = 0;
   const std::size_t limit = heap_limit.load(std::memory_order_relaxed);
-  if (limit == 0 || (unseen += bytes) < kBytesBetweenLooks) return;
+  if (limit == 0) return;
+  unseen += bytes;
+  if (unseen < kBytesBetweenLooks) return;
   unseen = 0;
   const auto left = [&] { return limit - std::min(limit, resident_bytes() + kBytesBetweenLooks); };
   if (bytes <= left()) return;
