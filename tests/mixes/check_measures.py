@@ -184,8 +184,8 @@ def ask_for_betweenness(mix: Mix, flags: list[str]) -> Any:
     try:
         answer = mix.ask("centrality", *flags)
     except Refused as refusal:
-        if "is undefined" in str(refusal) and not table.network.has_zero_cycle():
-            network = table.network
+        network = table.network
+        if "is undefined" in str(refusal) and network.potentials and not network.has_zero_cycle():
             for source in network.vertices:  # Any arc that is nearly tight leaves it undecided.
                 row = network.row(source)
                 for tail, head, length in network.each_arc():
