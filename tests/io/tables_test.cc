@@ -52,8 +52,8 @@ TEST(Demand, IsTheSameInEveryForm) {
            ",2,3\n1,5,0\n2,,1.5\n",
            "Morning peak\nzone;3;2\n2;1,5;-\n1;0;5\n",
            "\"2\" \"3\"\n\"1\" 5 0\n\"2\" 0 1.5\n",
-           "<NUMBER OF ZONES> 3\n<TOTAL OD FLOW> 6.5\n<END OF METADATA>\n~ a remark\n\n"
-           "Origin \t1\n 2 : 5.0;  3 : 0.0;\nOrigin 2\n3:1.5\n",
+           ("<NUMBER OF ZONES> 3\n<TOTAL OD FLOW> 6.5\n<END OF METADATA>\n~ a remark\n\n"
+            "Origin \t1\n 2 : 5.0;  3 : 0.0;\nOrigin 2\n3:1.5\n"),
        }) {
     EXPECT_EQ(demand_in(text), "1 2 | 2 3 | 5 0 0 1.5") << text;
   }
