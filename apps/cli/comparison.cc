@@ -39,18 +39,10 @@ std::string tolerance_text(const Tolerance& tolerance) {
 }
 
 std::string kinds_text(const Comparison& comparison) {
-  std::string text;
-  std::uint64_t rest = comparison.mismatches;
-  const auto add = [&](std::uint64_t count, std::string_view kind) {
-    if (count > 0) text += fmt::format("{}{} {}", text.empty() ? " (" : ", ", count, kind);
-    rest -= count;
-  };
-  add(comparison.too_long, "too long");
-  add(comparison.too_short, "too short");
-  add(comparison.missing_paths, "with a path missed");
-  add(comparison.false_paths, "with a path where there is none");
-  add(rest, "NaN");
-  return text.empty() ? text : text + ')';
+  const std::string kinds = counted_kinds(
+      comparison,
+      {"too long", "too short", "with a path missed", "with a path where there is none"});
+  return kinds.empty() ? kinds : fmt::format(" ({})", kinds);
 }
 
 template <class Describe>
@@ -72,6 +64,21 @@ std::string spread_text(const Comparison::Spread& spread, Describe describe) {
 }
 
 }  // namespace
+
+std::string counted_kinds(const Comparison& comparison, const KindNames& names) {
+  std::string text;
+  std::uint64_t rest = comparison.mismatches;
+  const auto add = [&](std::uint64_t count, std::string_view kind) {
+    if (count > 0) text += fmt::format("{}{} {}", text.empty() ? "" : ", ", count, kind);
+    rest -= count;
+  };
+  add(comparison.too_long, names.too_long);
+  add(comparison.too_short, names.too_short);
+  add(comparison.missing_paths, names.missing_paths);
+  add(comparison.false_paths, names.false_paths);
+  add(rest, "NaN");
+  return text;
+}
 
 void declare_comparing(Flags& flags, CompareOptions& options) {
   flags.group("Comparing");

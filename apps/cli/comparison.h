@@ -50,4 +50,14 @@ class ComparisonReport {
   const Description& table_;
 };
 
+struct KindNames {
+  std::string_view too_long;
+  std::string_view too_short;
+  std::string_view missing_paths;
+  std::string_view false_paths;
+};
+
+/// Such as "2 too long, 1 NaN". Empty if there is no mismatch.
+std::string counted_kinds(const Comparison& comparison, const KindNames& names);
+
 }  // namespace apsp::cli

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/comparison.h"
 #include "cli/figures_file.h"
 #include "engine/api/graph.h"
 #include "engine/api/turns.h"
@@ -64,21 +65,12 @@ std::vector<std::string> Effects::sentences(const Comparison& comparison) const 
 }
 
 void Effects::add_to(TextTable& table, const Comparison& comparison) const {
-  std::vector<std::string> kinds;
-  std::uint64_t rest = comparison.mismatches;
-  const auto add_kind = [&](std::uint64_t count, std::string_view kind) {
-    if (count > 0) kinds.push_back(fmt::format("{} {}", count, kind));
-    rest -= count;
-  };
-  add_kind(comparison.too_long, "longer");
-  add_kind(comparison.too_short, "shorter");
-  add_kind(comparison.missing_paths, "cut off");
-  add_kind(comparison.false_paths, "newly connected");
-  add_kind(rest, "NaN");
-  table.add({"changed", kinds.empty()
-                            ? "no pair"
-                            : fmt::format("{} in B: {}", io::counted(comparison.mismatches, "pair"),
-                                          fmt::join(kinds, ", "))});
+  const std::string kinds =
+      counted_kinds(comparison, {"longer", "shorter", "cut off", "newly connected"});
+  table.add({"changed",
+             kinds.empty()
+                 ? "no pair"
+                 : fmt::format("{} in B: {}", io::counted(comparison.mismatches, "pair"), kinds)});
   for (const auto& [name, change] : {std::pair("largest rise", rise_), {"largest fall", fall_}}) {
     if (change.size == 0) continue;
     table.add({name, fmt::format("{}, from {} to {} ({} becomes {})", change_text(change.size),
