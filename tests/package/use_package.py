@@ -3,7 +3,8 @@
 
     tests/package/use_package.py BUILD_FOLDER [installed] [examples] [fetched]
 
-The build folder must hold the command and the library. With no step named, all run.
+The build folder must hold the command and the library. With no step named, all run. "fetched"
+builds the library again, which is quick only through ccache, as .ci/run sets it up.
 """
 
 import json
@@ -115,7 +116,7 @@ def check_examples(prefix: Path, work: Path) -> None:
         expect(output in ("", said), f"{name} printed\n{said}and not\n{output}")
 
 
-def check_fetched(work: Path) -> None:
+def check_fetched(built: Path, work: Path) -> None:
     # A repository of the files as they are now, committed or not.
     origin = work / "origin"
     files = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
@@ -128,13 +129,18 @@ def check_fetched(work: Path) -> None:
     identity = ("-c", "user.name=apsp", "-c", "user.email=apsp@localhost")
     run("git", *identity, "commit", "--no-gpg-sign", "--message=Snapshot", cwd=origin)
 
-    # The quickest build there is: no optimisation, no CUDA and one instruction set.
+    clone = work / "clone"
+    cache = (built / "CMakeCache.txt").read_text()
+    shared = r"^(?:APSP_(?:CUDA|WERROR)|CMAKE_(?:CUDA_ARCHITECTURES|(?:CXX|CUDA)_COMPILER)):.*"
     check_consumer(
         work / "fetched",
         f"-DAPSP_URL=file://{origin}",
-        "-DAPSP_CUDA=OFF",
-        "-DCMAKE_BUILD_TYPE=Debug",
-        "-DCMAKE_CXX_FLAGS_DEBUG=-DHWY_COMPILE_ONLY_STATIC",
+        # Cloning empties the source folder, so the build folder within it is made again.
+        f"-DAPSP_FETCH=SOURCE_DIR;{clone};BINARY_DIR;{clone}/build;PATCH_COMMAND;mkdir;-p;build",
+        f"-DCMAKE_PROJECT_apsp_INCLUDE={HERE}/as_checkout.cmake",
+        "-DCMAKE_BUILD_TYPE=Release",
+        "-DCMAKE_CXX_FLAGS_RELEASE=",
+        *(f"-D{setting}" for setting in re.findall(shared, cache, re.MULTILINE)),
     )
     targets = run("ninja", "-t", "targets", "all", cwd=work / "fetched")
     expect(not re.search(r"_tests|apsp_cli|bench_", targets), "more than the library is built")
@@ -145,8 +151,8 @@ def main() -> None:
     steps = sys.argv[2:] or known
     expect(len(sys.argv) > 1 and set(steps) <= set(known), __doc__)
     with tempfile.TemporaryDirectory() as folder:
-        work = Path(folder).resolve()
-        prefix = work if steps == ["fetched"] else unpack(Path(sys.argv[1]).resolve(), work)
+        built, work = Path(sys.argv[1]).resolve(), Path(folder).resolve()
+        prefix = work if steps == ["fetched"] else unpack(built, work)
         for step in steps:
             start = time.monotonic()
             if step == "installed":
@@ -154,7 +160,7 @@ def main() -> None:
             elif step == "examples":
                 check_examples(prefix, work)
             else:
-                check_fetched(work)
+                check_fetched(built, work)
             print(f"{step}: passed in {time.monotonic() - start:.0f} s", flush=True)
 
 

@@ -5,7 +5,7 @@ enable_testing()
 
 if(APSP_URL)
   include(FetchContent)
-  FetchContent_Declare(apsp GIT_REPOSITORY ${APSP_URL} GIT_TAG main)
+  FetchContent_Declare(apsp GIT_REPOSITORY ${APSP_URL} GIT_TAG main ${APSP_FETCH})
   FetchContent_MakeAvailable(apsp)
 else()
   find_package(apsp 0.1 REQUIRED)

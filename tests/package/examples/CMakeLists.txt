@@ -1,4 +1,4 @@
-# Builds each x.cc that check.py has taken from the manual as the program x.
+# Builds each x.cc that use_package.py has taken from the manual as the program x.
 cmake_minimum_required(VERSION 3.22)
 project(examples LANGUAGES CXX)
 
