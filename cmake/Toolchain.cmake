@@ -21,6 +21,8 @@ if(APSP_SANITIZE)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all>")
   add_link_options(-fsanitize=address,undefined)
+  # The checks' tables hold over a million pointers, which each start would have to relocate.
+  add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>)
 endif()
 if(APSP_SANITIZE_THREADS)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fsanitize=thread>)
