@@ -8,6 +8,7 @@ set_target_properties(dataset_oracle PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJE
 function(apsp_datasets name folder)
   add_test(NAME datasets.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
            COMMAND ${APSP_TEST_PYTHON} tests/datasets/check.py ${APSP_PROGRAMS}/apsp ${folder} -- ${ARGN})
+  set_tests_properties(datasets.${name} PROPERTIES COST 2)
 endfunction()
 
 foreach(method auto dense sparse search)
