@@ -1,4 +1,4 @@
-// What lies near each vertex. docs/accessibility.md gives the conventions.
+// What lies near each vertex. docs/measures.md gives the conventions.
 #pragma once
 
 #include <apsp/row_source.h>
