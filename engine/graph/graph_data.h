@@ -108,7 +108,7 @@ inline bool has_turns(const Graph& graph) { return data_of(graph).expanded.has_v
 /// is `graph` itself.
 inline const Graph& expanded(const Graph& graph) {
   const std::optional<Graph>& other = data_of(graph).expanded;
-  return other ? *other : graph;
+  return other ? *other : graph;  // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 
 /// For what is built from the arcs alone.
