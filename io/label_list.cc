@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "engine/api/runtime.h"
+#include "io/growth.h"
 #include "io/input/cell_numbers.h"
 #include "io/input/heading.h"
 
@@ -61,14 +62,6 @@ std::vector<std::string> nearest_labels(const Labels& labels, std::string_view l
   return nearest;
 }
 
-/// Checks the memory that `list` is about to grow into.
-template <class List>
-void before_append(const List& list, const Control& control) {
-  if (list.size() == list.capacity()) {
-    require_memory(control, 2.0 * list.size() * sizeof(list[0]), "the list of labels");
-  }
-}
-
 std::vector<std::string> read_label_file(const std::filesystem::path& path,
                                          const Control& control) {
   ByteSource bytes(path, control);
@@ -84,7 +77,7 @@ std::vector<std::string> read_label_file(const std::filesystem::path& path,
   while (rows.next()) {
     if (rows.line() < table.rows[0].line) continue;
     for (const std::string_view cell : rows.cells()) {
-      before_append(labels, control);
+      grow_for(labels, 1, control, "the list of labels");
       if (!cell.empty()) labels.emplace_back(without_formula_guard(cell));
     }
   }
@@ -98,15 +91,6 @@ struct AmountLayout {
   std::size_t amount = 1;
   std::size_t width = 2;  ///< Cells past these must be empty.
 };
-
-/// The first column with one of these names.
-std::optional<std::size_t> column_among(std::span<const std::string> header,
-                                        std::initializer_list<std::string_view> names) {
-  for (const std::string_view name : names) {
-    if (const auto found = columns_named(header, name); !found.empty()) return found.front();
-  }
-  return std::nullopt;
-}
 
 /// Titles and a header are the leading rows that have neither a label nor a number.
 AmountLayout amount_layout(const Table& table, const Labels& labels) {
@@ -129,8 +113,9 @@ AmountLayout amount_layout(const Table& table, const Labels& labels) {
   if (first.quoted && first.cells.size() == header.size() + 1) header.emplace(header.begin());
   header.resize(filled_width(header));
   if (header.size() == 3 && header[0].empty()) layout = {layout.first_data, 1, 2, 3};
-  const auto label = column_among(header, {"vertex", "label", "node", "node_id", "zone", "id"});
-  const auto amount = column_among(header, {"amount"});
+  const auto label =
+      first_column_named(header, {"vertex", "label", "node", "node_id", "zone", "id"});
+  const auto amount = first_column_named(header, {"amount"});
   if (label && amount) return {layout.first_data, *label, *amount, header.size()};
   if (label == layout.amount || amount == layout.label) std::swap(layout.label, layout.amount);
   return layout;
@@ -215,7 +200,7 @@ std::vector<std::pair<Vertex, Vertex>> read_pairs(const std::filesystem::path& p
   std::vector<std::pair<Vertex, Vertex>> pairs;
   while (rows.next()) {
     if (rows.line() < first.line) continue;
-    before_append(pairs, control);
+    grow_for(pairs, 1, control, "the list of labels");
     const Vertex from = vertex_in(ends.first);
     pairs.emplace_back(from, vertex_in(ends.second));
   }
@@ -230,7 +215,6 @@ std::vector<double> read_amounts(const std::filesystem::path& path, const Labels
   const Table table = survey_table(lines);
   const AmountLayout layout = amount_layout(table, labels);
   if (layout.first_data == table.rows.size()) {
-    if (table.unreadable) std::rethrow_exception(table.unreadable);
     bytes.fail("the file lists no amounts; put a label and a number on each line");
   }
   CellNumbers numbers(table.separator);

@@ -10,6 +10,7 @@
 #include "io/arrays/omx.h"
 #include "io/dtype.h"
 #include "io/formats/formats.h"
+#include "io/growth.h"
 #include "io/label_list.h"
 #include "io/npy.h"
 #include "io/records.h"
@@ -43,9 +44,7 @@ class TripList {
   void add(Vertex from, Vertex to, double trips) {
     is_origin_[from] = is_destination_[to] = true;
     if (trips == 0) return;
-    if (list_.size() == list_.capacity()) {
-      require_memory(control_, 2.0 * list_.size() * sizeof(Trips), "the trips");
-    }
+    grow_for(list_, 1, control_, "the trips");
     list_.push_back({from, to, trips});
   }
 

@@ -12,15 +12,8 @@ namespace apsp::io {
 
 std::optional<ColumnPair> named_ends(std::span<const std::string> names) {
   if (const auto named = end_columns(names); !named.empty()) return named[0];
-  const auto first = [&](std::initializer_list<std::string_view> known) {
-    for (const std::string_view name : known) {
-      if (const auto found = columns_named(names, name); !found.empty())
-        return std::optional(found[0]);
-    }
-    return std::optional<std::size_t>();
-  };
-  const auto tail = first({"o", "orig", "otaz", "o_zone", "o_zone_id"});
-  const auto head = first({"d", "dest", "dtaz", "d_zone", "d_zone_id"});
+  const auto tail = first_column_named(names, {"o", "orig", "otaz", "o_zone", "o_zone_id"});
+  const auto head = first_column_named(names, {"d", "dest", "dtaz", "d_zone", "d_zone_id"});
   if (tail && head) return ColumnPair(*tail, *head);
   return std::nullopt;
 }
@@ -30,9 +23,7 @@ Records::Records(LineSource& lines, const Labels& labels)
       labels_(labels),
       table_(survey_table(lines)),
       rows_(lines, table_.separator),
-      numbers_(table_.separator) {
-  if (table_.rows.empty() && table_.unreadable) std::rethrow_exception(table_.unreadable);
-}
+      numbers_(table_.separator) {}
 
 const std::vector<std::string>& Records::find_header(
     std::initializer_list<std::string_view> known) {

@@ -49,6 +49,8 @@ class Records {
   /// Empty beyond the row's end.
   std::string_view cell(std::size_t column) const;
 
+  bool was_quoted(std::size_t column) const { return column < width() && rows_.was_quoted(column); }
+
   Vertex vertex(std::size_t column) const { return vertex(cell(column), line()); }
   Vertex vertex(std::string_view label, std::size_t line) const;
 

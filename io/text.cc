@@ -52,6 +52,19 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
+void append_utf8(std::string& text, std::uint32_t code_point) {
+  const int more = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+  text += static_cast<char>((more == 0 ? 0 : 0xff80 >> more) | code_point >> 6 * more);
+  for (int i = more - 1; i >= 0; --i)
+    text += static_cast<char>(0x80 | (code_point >> 6 * i & 0x3f));
+}
+
+std::string in_double_quotes(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted += '"';
+}
+
 std::string printable(std::string_view text) {
   std::string result;
   while (!text.empty()) {

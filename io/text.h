@@ -1,6 +1,7 @@
 // Users' text: compared, trimmed, and made safe to show.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,11 @@ inline std::string_view trim(std::string_view text) {
 std::string lower(std::string_view text);
 
 bool is_utf8(std::string_view text);
+
+void append_utf8(std::string& text, std::uint32_t code_point);
+
+/// With each quote in it doubled, as CSV and SQL have it.
+std::string in_double_quotes(std::string_view text);
 
 /// Safe for a terminal: the bytes of control characters, of characters that reorder text, and of
 /// invalid UTF-8 become \xNN.

@@ -125,16 +125,6 @@ std::u32string code_points(std::string_view text) {
   return points;
 }
 
-void append_utf8(std::string& text, U32 point) {
-  if (point < 0x80 || point >> 8 == 0xdc) {
-    text += static_cast<char>(point);
-    return;
-  }
-  int more = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  text += static_cast<char>(0xff80 >> more | point >> 6 * more);
-  while (more-- > 0) text += static_cast<char>(0x80 | (point >> 6 * more & 0x3f));
-}
-
 std::string labels_as_npy(const Tables& tables, std::span<const Vertex> vertices) {
   const Labels& labels = tables.shape.graph.labels();
   const std::string shape = fmt::format("{},", vertices.size());
@@ -289,7 +279,11 @@ std::vector<std::string> npy_labels(std::string_view npy, const ByteSource& arch
     for (std::size_t at = 0; is_text && at < width; at += sizeof(U32)) {
       U32 point = 0;
       std::memcpy(&point, entry + at, sizeof point);
-      if (point != 0) append_utf8(labels[i], point);
+      if (point >> 8 == 0xdc) {
+        labels[i] += static_cast<char>(point);  // as code_points() escaped it
+      } else if (point != 0) {
+        append_utf8(labels[i], point);
+      }
     }
   }
   return labels;

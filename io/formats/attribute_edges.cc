@@ -11,6 +11,7 @@
 #include "io/formats/cell_log.h"
 #include "io/formats/edge_rules.h"
 #include "io/formats/label_doubts.h"
+#include "io/growth.h"
 #include "io/input/heading.h"
 
 namespace apsp::io {
@@ -62,10 +63,7 @@ class AttributeEdges::State {
   }
 
   void append(std::vector<Vertex>& list, Vertex vertex) const {
-    if (list.size() == list.capacity()) {
-      require_memory(input.options.control, 2.0 * list.size() * sizeof(Vertex),
-                     "the list of edges");
-    }
+    grow_for(list, 1, input.options.control, "the list of edges");
     list.push_back(vertex);
   }
 

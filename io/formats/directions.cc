@@ -19,10 +19,7 @@ std::optional<std::int64_t> whole_cell(std::string_view cell) {
   if (cell == "0" || cell == "1" || cell == "-1") return cell[0] == '-' ? -1 : cell[0] - '0';
   std::string text(cell);
   std::ranges::replace(text, ',', '.');
-  const ParsedNumber number = parse_number(text);
-  const auto* whole = std::get_if<std::int64_t>(&number.value);
-  if (number.fault != ParsedNumber::Fault::kNone || whole == nullptr) return std::nullopt;
-  return *whole;
+  return parse_whole(text);
 }
 
 /// As programs, databases and spreadsheets write it.
@@ -53,9 +50,8 @@ bool Directions::may_be(std::string_view name) {
 Directions::Directions(Input& input, const Columns& columns, std::span<const Table::Row> sample)
     : input_(&input), columns_(&columns) {
   const ReadOptions& options = input.options;
-  const auto first_named = [&](std::string_view name) -> std::optional<std::size_t> {
-    const auto found = columns_named(columns.names(), name);
-    return found.empty() ? std::nullopt : std::optional(found[0]);
+  const auto first_named = [&](std::string_view name) {
+    return first_column_named(columns.names(), {name});
   };
   const Kind sign = is_link_table(columns) ? Kind::kSign : Kind::kUnclearSign;
   const std::pair<std::string_view, Kind> candidates[] = {

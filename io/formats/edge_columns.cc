@@ -211,6 +211,14 @@ void EdgeColumns::check(const Columns& columns) const {
   }
 }
 
+std::string weight_column_of(const Graph& graph) {
+  constexpr std::string_view kStart = "column '";
+  const std::string& weights = graph.traits().reading.weights;
+  if (!weights.starts_with(kStart) || !weights.ends_with('\'') || weights.size() <= kStart.size())
+    return {};
+  return weights.substr(kStart.size(), weights.size() - kStart.size() - 1);
+}
+
 bool means_the_weight(std::string_view name) { return lower(name) == "weight"; }
 
 bool is_bare_name(std::string_view text) {

@@ -78,6 +78,9 @@ struct EdgeColumns {
   void check(const Columns& columns) const;
 };
 
+/// The name of the one column that the weights were read from, or else nothing.
+std::string weight_column_of(const Graph& graph);
+
 /// Whether this is `weight`, which stands for the usual weight where no column has that name.
 bool means_the_weight(std::string_view name);
 

@@ -67,7 +67,8 @@ void refuse_foreign(ByteSource& bytes) {
     bytes.fail("this is a web page, which cannot be read; download the raw file");
   }
   // A label may start with a bracket too, as in RDF.
-  if (root != "graphml" && root != "gexf" && !root.empty() && declares_xml(bytes)) {
+  if (!root.empty() && std::ranges::count(kReaders, root, &FormatReader::xml_root) == 0 &&
+      declares_xml(bytes)) {
     bytes.fail(
         fmt::format("this is XML that starts with {}, which cannot be read; export the graph as "
                     "GraphML or GEXF",

@@ -108,7 +108,8 @@ struct FormatReader {
   bool (*recognises)(Input& input);
   /// Gives the graph input.traits. Zones and components are left to the caller.
   Graph (*read)(Input& input);
-  bool has_tables = false;  ///< Whether --table applies.
+  bool has_tables = false;         ///< Whether --table applies.
+  std::string_view xml_root = {};  ///< For a format in XML, its first element.
 };
 
 }  // namespace apsp::io

@@ -8,6 +8,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "io/growth.h"
 #include "io/input/cell_numbers.h"
 
 namespace apsp::io {
@@ -15,22 +16,8 @@ namespace {
 
 constexpr std::string_view kColumnsPurpose = "the columns to keep";
 
-/// Makes room for `more` items, within the memory there is.
-template <class T>
-void grow_for(std::vector<T>& list, std::size_t more, const Control& control) {
-  if (list.size() + more <= list.capacity()) return;
-  const std::size_t capacity = 2 * (list.size() + more);
-  require_memory(control, static_cast<double>(capacity * sizeof(T)), kColumnsPurpose);
-  list.reserve(capacity);
-}
-
 std::string_view cell_at(const Lists<char>& cells, std::size_t row) {
   return {cells[row].data(), cells[row].size()};
-}
-
-bool is_padded_with_zeros(std::string_view cell) {
-  return cell.size() > 1 && cell[0] == '0' &&
-         cell.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 /// Nothing unless every cell is a T, exactly if it is an integer.
@@ -175,8 +162,8 @@ std::shared_ptr<const InputRows> KeptColumns::take_rows() {
 void KeptColumns::add(std::span<const std::string_view> cells) {
   const auto add_cell = [&](Kept& column, std::size_t place) {
     const std::string_view cell = place < cells.size() ? cells[place] : "";
-    grow_for(column.cells.all, cell.size(), input_->options.control);
-    grow_for(column.cells.first, 1, input_->options.control);
+    grow_for(column.cells.all, cell.size(), input_->options.control, kColumnsPurpose);
+    grow_for(column.cells.first, 1, input_->options.control, kColumnsPurpose);
     column.cells.all.insert(column.cells.all.end(), cell.begin(), cell.end());
     column.cells.close();
     input_->expect_utf8("cell", cell);

@@ -18,13 +18,6 @@ constexpr std::pair<std::string_view, char> kTypography[] = {
     {"\u00a0", ' '}, {"\u2018", '\''}, {"\u2019", '\''}, {"\u201c", '"'},
     {"\u201d", '"'}, {"\u2013", '-'},  {"\u2014", '-'}};
 
-std::optional<std::int64_t> whole_label(std::string_view label) {
-  const ParsedNumber number = parse_number(label);
-  const auto* integer = std::get_if<std::int64_t>(&number.value);
-  if (number.fault != ParsedNumber::Fault::kNone || integer == nullptr) return std::nullopt;
-  return *integer;
-}
-
 /// Such as "(1", from the row "(1, 2)".
 bool opens_a_tuple(std::string_view label) {
   return (label.starts_with('(') || label.starts_with('[')) &&
@@ -33,7 +26,7 @@ bool opens_a_tuple(std::string_view label) {
 
 /// What labels that are probably meant to be the same have in common.
 std::string essence(const std::string& label) {
-  if (const auto whole = whole_label(label)) return std::to_string(*whole);
+  if (const auto whole = parse_whole(label)) return std::to_string(*whole);
   std::string text = lower(label);
   for (const auto& [typeset, typed] : kTypography) {
     for (std::size_t at = 0; (at = text.find(typeset, at)) != std::string::npos;) {

@@ -8,6 +8,7 @@
 #include "io/dtype.h"
 #include "io/formats/matrix_sink.h"
 #include "io/npy.h"
+#include "io/result/layout.h"
 
 namespace apsp::io {
 namespace {
@@ -45,7 +46,6 @@ std::size_t side_of(const Input& input, const std::vector<std::size_t>& shape) {
 
 /// Distances with a trailer are not weights: their labels and zones would be lost.
 void refuse_saved_result(const Input& input, const NpyHeader& header, bool has_trailer) {
-  constexpr std::size_t kResultDataOffset = 4096;
   if (header.data_offset == kResultDataOffset && has_trailer) {
     input.bytes.fail("this is a saved result, not a graph; give a result as an uncompressed file");
   }

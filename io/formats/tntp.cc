@@ -189,8 +189,7 @@ EdgeColumns choose_columns(const Input& input, const Columns& columns) {
                         columns.find("\a--target\a", options.target).value_or(ends.second),
                         weight_asked_for(options, columns)};
   if (!chosen.weight && !options.unweighted && needs_usual_weight(options, columns)) {
-    const auto times = columns_named(columns.names(), "free_flow_time");
-    chosen.weight = times.empty() ? kFreeFlowTime : times[0];
+    chosen.weight = first_column_named(columns.names(), {"free_flow_time"}).value_or(kFreeFlowTime);
   }
   if (std::max(chosen.target, chosen.weight.value_or(0)) >= columns.count()) {
     columns.fail(

@@ -256,6 +256,14 @@ std::vector<std::size_t> columns_named(std::span<const std::string> names, std::
   return exact.empty() ? alike : exact;
 }
 
+std::optional<std::size_t> first_column_named(std::span<const std::string> names,
+                                              std::initializer_list<std::string_view> wanted) {
+  for (const std::string_view name : wanted) {
+    if (const auto found = columns_named(names, name); !found.empty()) return found.front();
+  }
+  return std::nullopt;
+}
+
 std::vector<ColumnPair> end_columns(std::span<const std::string> names) {
   std::vector<ColumnPair> pairs;
   for (const auto& [tail, head] : kEndKeys) {

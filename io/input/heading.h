@@ -23,6 +23,10 @@ std::string column_key(std::string_view name);
 /// The columns with this name: those spelt just so or, if there are none, with the same key.
 std::vector<std::size_t> columns_named(std::span<const std::string> names, std::string_view name);
 
+/// The first column with the first of the `wanted` names that any has.
+std::optional<std::size_t> first_column_named(std::span<const std::string> names,
+                                              std::initializer_list<std::string_view> wanted);
+
 using ColumnPair = std::pair<std::size_t, std::size_t>;
 
 /// The pairs of columns with the usual names for an edge's ends, the most usual first.

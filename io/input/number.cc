@@ -67,6 +67,17 @@ ParsedNumber parse_number(std::string_view text) {
   return {real, leading_digits(text) == text.size() ? Fault::kPast64Bits : Fault::kNone};
 }
 
+std::optional<std::int64_t> parse_whole(std::string_view text) {
+  const ParsedNumber number = parse_number(text);
+  const auto* whole = std::get_if<std::int64_t>(&number.value);
+  if (number.fault != ParsedNumber::Fault::kNone || whole == nullptr) return std::nullopt;
+  return *whole;
+}
+
+bool is_padded_with_zeros(std::string_view text) {
+  return text.size() > 1 && text[0] == '0' && leading_digits(text) == text.size();
+}
+
 std::optional<std::int64_t> real_id(std::string_view label) {
   const std::string_view digits = label.substr(label.starts_with('-'));
   const std::size_t whole = leading_digits(digits);
@@ -74,10 +85,7 @@ std::optional<std::int64_t> real_id(std::string_view label) {
   const std::string_view rest = digits.substr(whole);
   const bool has_fraction = rest.starts_with('.') && leading_digits(rest.substr(1)) > 0;
   if (!has_fraction && !rest.starts_with("e+") && !rest.starts_with("E+")) return std::nullopt;
-  const ParsedNumber number = parse_number(label);
-  const auto* id = std::get_if<std::int64_t>(&number.value);
-  if (number.fault != ParsedNumber::Fault::kNone || id == nullptr) return std::nullopt;
-  return *id;
+  return parse_whole(label);
 }
 
 std::string plain_id(std::string_view label) {

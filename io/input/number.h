@@ -61,6 +61,12 @@ struct ParsedNumber {
 /// fits is an exact integer, however it is written.
 ParsedNumber parse_number(std::string_view text);
 
+/// The same, if it is such an integer.
+std::optional<std::int64_t> parse_whole(std::string_view text);
+
+/// Whether `text` is a code such as 007, which would lose its zeros as a number.
+bool is_padded_with_zeros(std::string_view text);
+
 /// A quick test that real_id() may find one.
 inline bool may_be_real_id(std::string_view label) {
   return !label.empty() && ((label[0] >= '0' && label[0] <= '9') || label[0] == '-');

@@ -22,12 +22,6 @@ std::string database_uri(const std::string& path) {
 
 }  // namespace
 
-std::string sql_name(std::string_view name) {
-  std::string quoted = "\"";
-  for (const char c : name) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted += '"';
-}
-
 Database::Database(Input& input) : input_(input), connection_(nullptr, sqlite3_close) {
   if (!input.options.encoding.empty()) {
     input.bytes.fail("a database knows its own encoding; drop \a--encoding\a");

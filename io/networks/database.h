@@ -10,9 +10,6 @@ struct sqlite3_stmt;
 
 namespace apsp::io {
 
-/// A table's or a column's name, quoted for SQL.
-std::string sql_name(std::string_view name);
-
 /// Every function may throw InputError, ResourceError or Interrupted.
 class Database {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include "io/text.h"
 
 namespace apsp::io {
 namespace {
@@ -39,12 +40,6 @@ std::uint32_t entity_code(std::string_view name) {
   }
   const auto* found = std::ranges::find(kLatin1Entities, name);
   return found == std::end(kLatin1Entities) ? 0 : kFirstLatin1Entity + (found - kLatin1Entities);
-}
-
-void append_utf8(std::string& text, std::uint32_t code) {
-  const int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-  text += static_cast<char>((more == 0 ? 0 : 0xff80 >> more) | code >> 6 * more);
-  for (int i = more - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3f));
 }
 
 }  // namespace

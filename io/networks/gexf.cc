@@ -4,27 +4,21 @@
 #include <map>
 #include <utility>
 
-#include "io/formats/attribute_edges.h"
 #include "io/networks/conventions.h"
 #include "io/networks/xml.h"
 
 namespace apsp::io {
 namespace {
 
-class GexfReader final : XmlReader {
- public:
-  explicit GexfReader(Input& input) : XmlReader(input), edges_(input) {}
+/// kGroup is the graph or anything else that may hold nodes and edges, as a node may.
+enum class GexfPart { kRoot, kGroup, kAttributes, kAttribute, kDefault, kEdge, kValues };
 
-  Graph read() {
-    parse("gexf");
-    if (graphs_ == 0) fail("the file has no <graph>");
-    warn_of_other_graphs(input_, graphs_);
-    return edges_.finish();
-  }
+class GexfReader final : public XmlGraphReader<GexfPart> {
+ public:
+  explicit GexfReader(Input& input) : XmlGraphReader(input) {}
 
  private:
-  /// kGroup is the graph or anything else that may hold nodes and edges, as a node may.
-  enum class Part { kRoot, kGroup, kAttributes, kAttribute, kDefault, kEdge, kValues };
+  using Part = GexfPart;
 
   struct Attribute {
     std::string title;
@@ -33,13 +27,7 @@ class GexfReader final : XmlReader {
     bool varies = false;
   };
 
-  bool enter(const Element& element) override {
-    const std::optional<Part> part = open(element, parts_.back());
-    if (part) parts_.push_back(*part);
-    return part.has_value();
-  }
-
-  std::optional<Part> open(const Element& element, Part parent) {
+  std::optional<Part> open(const Element& element, Part parent) override {
     const std::string_view name = element.name;
     switch (parent) {
       case Part::kRoot:
@@ -88,12 +76,8 @@ class GexfReader final : XmlReader {
   }
 
   Part open_edge(const Element& element) {
-    tail_ = required(element, "source");
-    head_ = required(element, "target");
-    edges_.prefetch(tail_);
-    edges_.prefetch(head_);
+    begin_edge(element);
     ways_ = ways_in(element, "type", usual_ways_);
-    edge_line_ = line();
     for (const std::string_view name : {"id", "label", "kind"}) {
       const std::string_view value = element[name];
       if (!value.empty()) edges_.set(edges_.column(name), value);
@@ -128,22 +112,15 @@ class GexfReader final : XmlReader {
     edges_.set(of.column, trim(element["value"]));
   }
 
-  void leave(std::string_view text) override {
-    if (parts_.back() == Part::kEdge) edges_.add_edge(tail_, head_, ways_, edge_line_);
-    if (parts_.back() == Part::kDefault) edges_.set_default(declared_->column, text);
-    parts_.pop_back();
+  void close(Part part, std::string_view text) override {
+    if (part == Part::kEdge) end_edge(ways_);
+    if (part == Part::kDefault) edges_.set_default(declared_->column, text);
   }
 
-  AttributeEdges edges_;
-  std::vector<Part> parts_ = {Part::kRoot};
-  std::size_t graphs_ = 0;
   Ways usual_ways_ = Ways::kBoth;
   std::map<std::string, Attribute, std::less<>> attributes_;  ///< The edges', by id.
   const Attribute* declared_ = nullptr;
-  std::string tail_;
-  std::string head_;
   Ways ways_ = Ways::kBoth;
-  std::size_t edge_line_ = 0;
 };
 
 bool is_gexf(Input& input) {
@@ -151,10 +128,11 @@ bool is_gexf(Input& input) {
   return root == "gexf" || (root.empty() && input.has_extension({".gexf"}));
 }
 
-Graph read_gexf(Input& input) { return GexfReader(input).read(); }
+Graph read_gexf(Input& input) { return GexfReader(input).read("gexf"); }
 
 }  // namespace
 
-extern const FormatReader kGexfReader = {Format::kGexf, "gexf", true, is_gexf, read_gexf};
+extern const FormatReader kGexfReader = {Format::kGexf, "gexf", true,  is_gexf,
+                                         read_gexf,     false,  "gexf"};
 
 }  // namespace apsp::io

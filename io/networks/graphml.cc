@@ -5,26 +5,20 @@
 #include <map>
 #include <utility>
 
-#include "io/formats/attribute_edges.h"
 #include "io/networks/conventions.h"
 #include "io/networks/xml.h"
 
 namespace apsp::io {
 namespace {
 
-class GraphmlReader final : XmlReader {
- public:
-  explicit GraphmlReader(Input& input) : XmlReader(input), edges_(input) {}
+enum class GraphmlPart { kRoot, kKey, kDefault, kGraph, kNode, kEdge, kData, kDrawing, kCaption };
 
-  Graph read() {
-    parse("graphml");
-    if (graphs_ == 0) fail("the file has no <graph>");
-    warn_of_other_graphs(input_, graphs_);
-    return edges_.finish();
-  }
+class GraphmlReader final : public XmlGraphReader<GraphmlPart> {
+ public:
+  explicit GraphmlReader(Input& input) : XmlGraphReader(input) {}
 
  private:
-  enum class Part { kRoot, kKey, kDefault, kGraph, kNode, kEdge, kData, kDrawing, kCaption };
+  using Part = GraphmlPart;
   /// What may name a vertex, from the worst to the best.
   enum class Naming { kNone, kCaption, kName, kLabel };
 
@@ -45,13 +39,7 @@ class GraphmlReader final : XmlReader {
     return {std::string(name), drawing, naming};
   }
 
-  bool enter(const Element& element) override {
-    const std::optional<Part> part = open(element, parts_.back());
-    if (part) parts_.push_back(*part);
-    return part.has_value();
-  }
-
-  std::optional<Part> open(const Element& element, Part parent) {
+  std::optional<Part> open(const Element& element, Part parent) override {
     const std::string_view name = element.name;
     switch (parent) {
       case Part::kRoot:
@@ -129,14 +117,10 @@ class GraphmlReader final : XmlReader {
       id_ = required(element, "id");
       return *(item_ = Part::kNode);
     }
-    tail_ = required(element, "source");
-    head_ = required(element, "target");
-    edges_.prefetch(tail_);
-    edges_.prefetch(head_);
-    edge_line_ = line();
+    begin_edge(element);
     edge_ways_ = ways_.back();
     if (const std::string_view directed = element["directed"]; !directed.empty()) {
-      edge_ways_ = truth_of(input_, "directed", directed, edge_line_) ? Ways::kOne : Ways::kBoth;
+      edge_ways_ = truth_of(input_, "directed", directed, line()) ? Ways::kOne : Ways::kBoth;
     } else if (element["type"].ends_with("directed")) {
       edge_ways_ = ways_called(element["type"]);  // as Gephi marks the edges of a mixed graph
     }
@@ -158,9 +142,7 @@ class GraphmlReader final : XmlReader {
     return wanted ? std::optional(Part::kData) : std::nullopt;
   }
 
-  void leave(std::string_view text) override {
-    const Part part = parts_.back();
-    parts_.pop_back();
+  void close(Part part, std::string_view text) override {
     if (part == Part::kDefault && key_ != nullptr && !key_->drawing) {
       edges_.set_default(column_of(*key_), text);
     } else if (part == Part::kGraph) {
@@ -184,7 +166,7 @@ class GraphmlReader final : XmlReader {
     if (item_ == Part::kNode) edges_.add_vertex(id_, name_);
     if (item_ == Part::kEdge) {
       if (!name_.empty()) edges_.set(column_of(caption_key_), name_);
-      edges_.add_edge(tail_, head_, edge_ways_, edge_line_);
+      end_edge(edge_ways_);
     }
     item_.reset();
   }
@@ -194,10 +176,7 @@ class GraphmlReader final : XmlReader {
     return *key.column;
   }
 
-  AttributeEdges edges_;
-  std::vector<Part> parts_ = {Part::kRoot};
   std::vector<Ways> ways_;  ///< The default of each graph that is open.
-  std::size_t graphs_ = 0;
   bool nested_ = false;
   Keys node_keys_;
   Keys edge_keys_;
@@ -209,10 +188,7 @@ class GraphmlReader final : XmlReader {
   std::string id_;
   std::string name_;
   Naming naming_ = Naming::kNone;
-  std::string tail_;
-  std::string head_;
   Ways edge_ways_ = Ways::kOne;
-  std::size_t edge_line_ = 0;
 };
 
 /// XML whose first element is out of sight is most likely this.
@@ -222,11 +198,11 @@ bool is_graphml(Input& input) {
          (declares_xml(input.bytes) && !input.has_extension({".gexf"}));
 }
 
-Graph read_graphml(Input& input) { return GraphmlReader(input).read(); }
+Graph read_graphml(Input& input) { return GraphmlReader(input).read("graphml"); }
 
 }  // namespace
 
-extern const FormatReader kGraphmlReader = {Format::kGraphml, "graphml", true, is_graphml,
-                                            read_graphml};
+extern const FormatReader kGraphmlReader = {Format::kGraphml, "graphml", true,     is_graphml,
+                                            read_graphml,     false,     "graphml"};
 
 }  // namespace apsp::io

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/api/runtime.h"
+#include "io/growth.h"
 #include "io/networks/conventions.h"
 
 namespace apsp::io {
@@ -79,9 +80,7 @@ GraphvizFile::GraphvizFile(Input& input) : input_(input) {
 void GraphvizFile::load() {
   while (input_.lines.next()) {
     const std::string_view line = input_.lines.text();
-    if (text_.size() + line.size() >= text_.capacity()) {
-      require_memory(input_.options.control, 2 * (text_.size() + line.size()), "the file's text");
-    }
+    grow_for(text_, line.size() + 1, input_.options.control, "the file's text");
     text_.append(line) += '\n';
   }
   unread_ = text_;

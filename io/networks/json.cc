@@ -39,10 +39,8 @@ class JsonReader::Events {
   bool number_unsigned(std::uint64_t number) { return whole(fmt::format_int(number)); }
   bool number_float(double, std::string text) {
     std::ranges::replace(text, ',', '.');  // the parser puts the locale's decimal mark there
-    const ParsedNumber number = parse_number(text);
-    const auto* integer = std::get_if<std::int64_t>(&number.value);
-    const bool is_whole = integer != nullptr && number.fault == ParsedNumber::Fault::kNone;
-    return is_whole ? number_integer(*integer) : scalar(Kind::kNumber, text);
+    const std::optional<std::int64_t> integer = parse_whole(text);
+    return integer ? number_integer(*integer) : scalar(Kind::kNumber, text);
   }
   bool string(const std::string& text) { return scalar(Kind::kString, text); }
   bool binary(const nlohmann::json::binary_t&) { return false; }

@@ -6,6 +6,7 @@
 
 #include "engine/api/runtime.h"
 #include "io/formats/attribute_edges.h"
+#include "io/growth.h"
 #include "io/networks/conventions.h"
 #include "io/networks/json.h"
 #include "io/networks/opening.h"
@@ -172,9 +173,7 @@ class NodeLinkReader final : JsonReader {
 
   /// What a node is called by the edges is known only once both lists have been read.
   void keep_node(Node node) {
-    if (nodes_.size() == nodes_.capacity()) {
-      require_memory(input_.options.control, 2 * nodes_.size() * sizeof(Node), "the labels");
-    }
+    grow_for(nodes_, 1, input_.options.control, "the labels");
     nodes_.push_back(std::move(node));
   }
 

@@ -26,7 +26,7 @@ bool is_geometry_type(const std::string& type) {
 std::vector<std::string> stored_columns(Database& database, std::string_view table) {
   constexpr int kName = 1, kType = 2, kHidden = 6;
   std::vector<std::string> names;
-  Database::Rows rows(database, fmt::format("PRAGMA table_xinfo({})", sql_name(table)));
+  Database::Rows rows(database, fmt::format("PRAGMA table_xinfo({})", in_double_quotes(table)));
   while (rows.next()) {
     const bool stored = rows.cell(kHidden) == "0" || rows.cell(kHidden) == "3";
     if (stored && !is_geometry_type(lower(rows.cell(kType)))) names.emplace_back(rows.cell(kName));
@@ -109,11 +109,11 @@ Graph read_sqlite(Input& input) {
   for (std::size_t c = 0; c < names.size(); ++c) {
     if (!edges.reads(c)) continue;
     places.push_back(c);
-    list += (list.empty() ? "" : ", ") + sql_name(names[c]);
+    list += (list.empty() ? "" : ", ") + in_double_quotes(names[c]);
   }
   // An index that covers the columns would give the rows in another order.
   Database::Rows rows(database,
-                      fmt::format("SELECT {} FROM {} NOT INDEXED", list, sql_name(table)));
+                      fmt::format("SELECT {} FROM {} NOT INDEXED", list, in_double_quotes(table)));
   std::vector<std::string_view> cells(names.size());
   std::vector<bool> is_text(names.size());
   input.is_text = [&](std::size_t column) -> bool { return is_text[column]; };

@@ -1,7 +1,9 @@
 // The elements of an XML file as they stream by, through Expat.
 #pragma once
 
+#include "io/formats/attribute_edges.h"
 #include "io/formats/input.h"
+#include "io/networks/conventions.h"
 
 struct XML_ParserStruct;
 
@@ -68,6 +70,56 @@ class XmlReader {
   std::string text_;
   std::size_t depth_ = 0;
   std::size_t skipped_depth_ = 0;  ///< Of the element being skipped, or 0.
+};
+
+/// Reads the first <graph> of a file. `Part` says what an open element is to the format, and the
+/// file's first element is its kRoot.
+template <class Part>
+class XmlGraphReader : protected XmlReader {
+ public:
+  Graph read(std::string_view root) {
+    parse(root);
+    if (graphs_ == 0) fail("the file has no <graph>");
+    warn_of_other_graphs(input_, graphs_);
+    return edges_.finish();
+  }
+
+ protected:
+  explicit XmlGraphReader(Input& input) : XmlReader(input), edges_(input) {}
+
+  /// Nothing skips the element and all that it holds. Else close() follows, as leave() would.
+  virtual std::optional<Part> open(const Element& element, Part parent) = 0;
+  virtual void close(Part part, std::string_view text) = 0;
+
+  /// An edge takes the cells that are set between these two calls.
+  void begin_edge(const Element& element) {
+    tail_ = required(element, "source");
+    head_ = required(element, "target");
+    edges_.prefetch(tail_);
+    edges_.prefetch(head_);
+    edge_line_ = line();
+  }
+  void end_edge(Ways ways) { edges_.add_edge(tail_, head_, ways, edge_line_); }
+
+  AttributeEdges edges_;
+  std::size_t graphs_ = 0;  ///< For open() to count.
+
+ private:
+  bool enter(const Element& element) final {
+    const std::optional<Part> part = open(element, parts_.back());
+    if (part) parts_.push_back(*part);
+    return part.has_value();
+  }
+
+  void leave(std::string_view text) final {
+    close(parts_.back(), text);
+    parts_.pop_back();
+  }
+
+  std::vector<Part> parts_ = {Part::kRoot};
+  std::string tail_;
+  std::string head_;
+  std::size_t edge_line_ = 0;
 };
 
 }  // namespace apsp::io

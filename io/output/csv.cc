@@ -181,10 +181,7 @@ bool needs_quotes(std::string_view label) {
 std::string csv_cell(std::string_view label) {
   std::string cell = needs_formula_guard(label) ? "'" : "";
   cell += label;
-  if (!needs_quotes(label)) return cell;
-  std::string quoted = "\"";
-  for (const char c : cell) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
+  return needs_quotes(label) ? in_double_quotes(cell) : cell;
 }
 
 std::size_t least_entry_bytes(const TableStyle& style) {

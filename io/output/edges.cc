@@ -19,11 +19,9 @@ namespace {
 /// A number stays as it was written. Text, and a code such as 007, can be taken for nothing else.
 std::string input_cell(std::string_view cell, bool is_text = false) {
   if (cell.empty()) return "";
-  if (cell.size() > 1 && cell[0] == '0' && cell.find_first_not_of("0123456789") == cell.npos) {
-    return fmt::format("\"{}\"", cell);
-  }
+  if (is_padded_with_zeros(cell)) return in_double_quotes(cell);
   if (!is_number(cell)) return csv_cell(without_formula_guard(cell));
-  return !is_text && cell.find(',') == cell.npos ? std::string(cell) : fmt::format("\"{}\"", cell);
+  return !is_text && cell.find(',') == cell.npos ? std::string(cell) : in_double_quotes(cell);
 }
 
 std::string value_cell(const std::string& text) { return input_cell(text, true); }

@@ -6,6 +6,7 @@
 
 #include "engine/api/graph.h"
 #include "engine/api/runtime.h"
+#include "io/growth.h"
 #include "io/input/cell_numbers.h"
 #include "io/input/heading.h"
 #include "io/input/missing_value.h"
@@ -89,12 +90,7 @@ class TextMatrixReader {
     if (cells.size() < width_ || filled_width(cells) > width_) {
       lines_.fail(fmt::format("the row has {}, not {}", counted(cells.size(), "distance"), width_));
     }
-    if (entries_.size() + width_ > entries_.capacity()) {
-      const std::size_t room = 2 * entries_.size() + width_;
-      require_memory(control_, static_cast<double>(room * sizeof(Number)),
-                     "the distances in the text");
-      entries_.reserve(room);
-    }
+    grow_for(entries_, width_, control_, "the distances in the text");
     for (const std::string_view cell : cells.first(width_)) {
       if (cell.empty() || is_missing_value(cell)) {
         entries_.emplace_back(kNoPath<double>);

@@ -7,20 +7,12 @@
 #include <map>
 
 #include "engine/api/turns.h"
+#include "io/formats/edge_columns.h"
 #include "io/scenario/scenario.h"
 #include "io/scenario/scenario_table.h"
 
 namespace apsp::io {
 namespace {
-
-/// Empty unless the weights are one named column.
-std::string weight_column_of(const Graph& graph) {
-  constexpr std::string_view kStart = "column '";
-  const std::string& weights = graph.traits().reading.weights;
-  if (!weights.starts_with(kStart) || !weights.ends_with('\'') || weights.size() <= kStart.size())
-    return {};
-  return weights.substr(kStart.size(), weights.size() - kStart.size() - 1);
-}
 
 /// Integers become reals if they must.
 void set_number(Column& column, std::size_t place, Number value) {
@@ -82,6 +74,7 @@ class ChangeReader {
     for (const Column& column : edges_.columns) sources_.push_back(source_of(column.name));
     if (!old_->rows) return;
     rows_ = std::make_shared<InputRows>(*old_->rows);
+    rows_->texts.resize(rows_->columns.size());
     edges_.rows = rows_;
     for (const std::string& name : rows_->names) row_sources_.push_back(source_of(name));
     if (const auto tails = rows_->ends[0]) row_sources_[*tails] = ends_.first;
@@ -156,8 +149,11 @@ class ChangeReader {
     set_columns(e, true);
     for (std::size_t c = 0; c < row_sources_.size(); ++c) {
       Lists<char>& cells = rows_->columns[c];
-      if (const auto source = row_sources_[c])
+      if (const auto source = row_sources_[c]) {
         std::ranges::copy(table_.records.cell(*source), std::back_inserter(cells.all));
+        rows_->texts[c].resize(cells.size());
+        rows_->texts[c].push_back(table_.records.was_quoted(*source));
+      }
       cells.close();
     }
   }

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "engine/api/turns.h"
+#include "io/growth.h"
 #include "io/output/number_text.h"
 #include "io/scenario/scenario.h"
 #include "io/scenario/scenario_table.h"
@@ -72,9 +73,7 @@ class TurnReader {
 
   void add(EdgeNumber in, EdgeNumber out, double penalty) {
     if (penalty == 0 || is_loop(in) || is_loop(out)) return;
-    if (turns_.size() == turns_.capacity())
-      require_memory(control_, static_cast<double>(2 * turns_.size() * sizeof(EdgeTurn)),
-                     "the turns");
+    grow_for(turns_, 1, control_, "the turns");
     turns_.push_back({in, out, penalty});
   }
 

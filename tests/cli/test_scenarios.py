@@ -101,6 +101,12 @@ def test_new_edges_follow_the_last_row(apsp):
     apsp("centrality", *flags, "-m", "edge-betweenness", "--edges-out", "e.csv")
     rows = Path("e.csv").read_text().splitlines()
     assert rows[1:] == ["Elm,a,b,3,0,3,0", "Oak,b,c,3,1,3,", "Link,c,a,1,,3,"]
+    Path("c.csv").write_text('from,to,weight,name\nc,a,1,"12"\na,c,9,13\n')
+    apsp("centrality", *flags, "-m", "edge-betweenness", "--edges-out", "e.csv")
+    assert [row.split(",")[0] for row in Path("e.csv").read_text().splitlines()[3:]] == [
+        '"12"',
+        "13",
+    ]
 
 
 def test_columns_along_the_route(apsp):

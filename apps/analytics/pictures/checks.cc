@@ -9,6 +9,7 @@
 #include "analytics/pictures/wording.h"
 #include "engine/api/graph.h"
 #include "engine/api/runtime.h"
+#include "io/formats/edge_columns.h"
 
 namespace apsp::pictures {
 namespace {
@@ -143,13 +144,9 @@ class CheckList {
 
   /// As an expression has it.
   std::string weight_name() const {
-    constexpr std::string_view kColumn = "column '";
-    const std::string& weights = graph_.traits().reading.weights;
-    const std::size_t end = weights.find('\'', kColumn.size());
-    if (!weights.starts_with(kColumn) || end + 1 != weights.size()) return "weight";
-    const std::string column = weights.substr(kColumn.size(), end - kColumn.size());
+    const std::string column = io::weight_column_of(graph_);
     const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-    return std::ranges::all_of(column, is_plain) ? column : "weight";
+    return !column.empty() && std::ranges::all_of(column, is_plain) ? column : "weight";
   }
 
   Checks finish() && {
