@@ -15,6 +15,6 @@ foreach(format auto dimacs edges mtx metis tntp matrix npy
                graphml gexf gml pajek dot json sif adjlist sqlite)
   apsp_fuzzer(${format} $<TARGET_OBJECTS:fuzz_graph>)
 endforeach()
-foreach(name labels numbers result)
+foreach(name labels numbers result tables)
   apsp_fuzzer(${name} ${name}.cc)
 endforeach()
