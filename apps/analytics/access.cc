@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analytics/planned_accessibility.h"
+#include "analytics/planned.h"
 #include "engine/api/runtime.h"
 #include "engine/api/table.h"
 #include "io/input/number.h"

@@ -28,8 +28,9 @@ double bin_width(const Description& table, const Number& distance);
 bool is_reach_limited(const Description& table, const Stats& stats);
 
 /// In the order of Measure.
-inline constexpr std::array<std::string_view, 6> kMeasureNames = {
-    "closeness", "harmonic", "eccentricity", "betweenness", "edge-betweenness", "local-efficiency"};
+inline constexpr auto kMeasureNames =
+    std::to_array<std::string_view>({"closeness", "harmonic", "eccentricity", "betweenness",
+                                     "edge-betweenness", "local-efficiency"});
 
 /// Throws InputError, which lists the names.
 Measure measure_named(std::string_view name);

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "analytics/planned_accessibility.h"
+#include "analytics/planned.h"
 #include "engine/api/runtime.h"
 #include "engine/api/table.h"
 

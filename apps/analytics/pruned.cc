@@ -26,6 +26,33 @@ std::vector<Vertex> rows_for(Pruning& pruning, Measure measure, std::size_t top)
       pruning, measure == Measure::kCloseness ? Nearness::kCloseness : Nearness::kHarmonic, top);
 }
 
+/// With a `top` of 0, all vertices have their values.
+std::vector<Centrality> most_central(Pruning& pruning, const std::vector<Measure>& measures,
+                                     std::size_t top) {
+  const std::vector<Vertex> all = first_rows(pruning.problem().description.graph.vertices());
+  if (top == 0) {
+    // The bounds of floats never meet.
+    if (!pruning.problem().description.decimals) return of_rows(pruning, all, measures);
+    return std::vector(measures.size(), Centrality{.measure = Measure::kEccentricity,
+                                                   .vertices = all,
+                                                   .values = all_eccentricities(pruning)});
+  }
+
+  std::vector<Vertex> rows;
+  for (const Measure measure : measures) {
+    std::vector<Vertex> both;
+    std::ranges::set_union(rows, rows_for(pruning, measure, top), std::back_inserter(both));
+    rows = std::move(both);
+  }
+  std::vector<Centrality> found = of_rows(pruning, rows, measures);
+  for (Centrality& each : found) {
+    const auto values = std::exchange(each.values, std::vector<std::optional<Number>>(all.size()));
+    for (std::size_t i = 0; i < rows.size(); ++i) each.values[rows[i]] = values[i];
+    each.vertices = all;
+  }
+  return found;
+}
+
 }  // namespace
 
 Diameter pruned_diameter(Pruning& pruning, bool center) {
@@ -42,14 +69,24 @@ Diameter diameter(RowSource& rows, bool center) {
                      center);
 }
 
-Diameter diameter(const Graph& graph, const Options& options, bool center) {
-  const PlanRequest asked{options.device, options.method, {Question::Output::kFigures}};
+Diameter planned_diameter(const Graph& graph, bool center, const Options& options,
+                          const PlanRequest& asked, Account& account) {
   if (!suits_bounds(graph, options)) {
     Solver rows = make_solver(graph, options, asked);
-    return diameter(rows, center);
+    Diameter found = diameter(rows, center);
+    account = {rows.description(), rows.timings()};
+    return found;
   }
   Pruning pruning(graph, options, asked);
-  return pruned_diameter(pruning, center);
+  Diameter found = pruned_diameter(pruning, center);
+  account = {pruning.problem().description, pruning.timings()};
+  return found;
+}
+
+Diameter diameter(const Graph& graph, const Options& options, bool center) {
+  Account account;
+  return planned_diameter(graph, center, options,
+                          {options.device, options.method, {Question::Output::kFigures}}, account);
 }
 
 bool can_prune(const Graph& graph, const Options& options, const std::vector<Measure>& measures,
@@ -62,35 +99,15 @@ bool can_prune(const Graph& graph, const Options& options, const std::vector<Mea
          suits_bounds(graph, options);
 }
 
-std::vector<Centrality> pruned_centralities(const Graph& graph, const Options& options,
-                                            const PlanRequest& asked,
+std::vector<Centrality> pruned_centralities(const Graph& graph,
                                             const std::vector<Measure>& measures,
-                                            const CentralityOptions& how,
-                                            std::optional<Pruning>& pruning) {
-  pruning.emplace(how.direction == Direction::kIn ? reversed(graph, options.control) : graph,
+                                            const CentralityOptions& how, const Options& options,
+                                            const PlanRequest& asked, Account& account) {
+  Pruning pruning(how.direction == Direction::kIn ? reversed(graph, options.control) : graph,
                   options, asked);
-  if (pruning->problem().type_is_open) pruned_diameter(*pruning, false);
-  const std::vector<Vertex> all = first_rows(graph.vertices());
-  if (how.top == 0) {
-    // The bounds of floats never meet.
-    if (!pruning->problem().description.decimals) return of_rows(*pruning, all, measures);
-    return std::vector(measures.size(), Centrality{.measure = Measure::kEccentricity,
-                                                   .vertices = all,
-                                                   .values = all_eccentricities(*pruning)});
-  }
-
-  std::vector<Vertex> rows;
-  for (const Measure measure : measures) {
-    std::vector<Vertex> both;
-    std::ranges::set_union(rows, rows_for(*pruning, measure, how.top), std::back_inserter(both));
-    rows = std::move(both);
-  }
-  std::vector<Centrality> found = of_rows(*pruning, rows, measures);
-  for (Centrality& each : found) {
-    const auto values = std::exchange(each.values, std::vector<std::optional<Number>>(all.size()));
-    for (std::size_t i = 0; i < rows.size(); ++i) each.values[rows[i]] = values[i];
-    each.vertices = all;
-  }
+  if (pruning.problem().type_is_open) pruned_diameter(pruning, false);
+  std::vector<Centrality> found = most_central(pruning, measures, how.top);
+  account = {pruning.problem().description, pruning.timings()};
   return found;
 }
 

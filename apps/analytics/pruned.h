@@ -1,9 +1,7 @@
 // The diameter and the most central vertices, from the few rows that bounds leave.
 #pragma once
 
-#include <apsp/centrality.h>
-#include <apsp/stats.h>
-
+#include "analytics/planned.h"
 #include "engine/api/bounds.h"
 
 namespace apsp {
@@ -14,11 +12,10 @@ Diameter pruned_diameter(Pruning& pruning, bool center);
 bool can_prune(const Graph& graph, const Options& options, const std::vector<Measure>& measures,
                const CentralityOptions& how);
 
-/// Leaves in `pruning` what was solved, which for Direction::kIn is the reversed graph.
-std::vector<Centrality> pruned_centralities(const Graph& graph, const Options& options,
-                                            const PlanRequest& asked,
+/// For Direction::kIn, the account is of the reversed graph.
+std::vector<Centrality> pruned_centralities(const Graph& graph,
                                             const std::vector<Measure>& measures,
-                                            const CentralityOptions& how,
-                                            std::optional<Pruning>& pruning);
+                                            const CentralityOptions& how, const Options& options,
+                                            const PlanRequest& asked, Account& account);
 
 }  // namespace apsp

@@ -1,5 +1,4 @@
-#include "analytics/sampled_stats.h"
-
+// The figures of a whole table, estimated from rows drawn at random.
 #include <algorithm>
 #include <cmath>
 
@@ -93,21 +92,27 @@ Stats sampled_stats(RowSource& rows, const Sampling& how) {
   return estimated_stats(rows.description(), drawn, diameter(rows));
 }
 
-Stats pruned_stats(Pruning& pruning, const Sampling& how) {
+Stats planned_sampled_stats(const Graph& graph, const Sampling& how, const Options& options,
+                            const PlanRequest& asked, Account& account) {
+  if (!suits_bounds(graph, options)) {
+    Solver rows = make_solver(graph, options, asked);
+    Stats found = sampled_stats(rows, how);
+    account = {rows.description(), rows.timings()};
+    return found;
+  }
+  Pruning pruning(graph, options, asked);
   const Description& table = pruning.problem().description;
   std::vector<Vertex> drawn = drawn_vertices(table, how);
   const Diameter extremes = pruned_diameter(pruning, false);
-  return estimated_stats(table, pruning.solve(std::move(drawn)), extremes);
+  Stats found = estimated_stats(table, pruning.solve(std::move(drawn)), extremes);
+  account = {table, pruning.timings()};
+  return found;
 }
 
 Stats sampled_stats(const Graph& graph, const Sampling& how, const Options& options) {
-  const PlanRequest asked{options.device, options.method, {Question::Output::kFigures}};
-  if (suits_bounds(graph, options)) {
-    Pruning pruning(graph, options, asked);
-    return pruned_stats(pruning, how);
-  }
-  Solver rows = make_solver(graph, options, asked);
-  return sampled_stats(rows, how);
+  Account account;
+  return planned_sampled_stats(
+      graph, how, options, {options.device, options.method, {Question::Output::kFigures}}, account);
 }
 
 }  // namespace apsp

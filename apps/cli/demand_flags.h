@@ -9,13 +9,15 @@ namespace apsp::cli {
 
 class DemandFlags {
  public:
-  /// The file goes to `input`, which keeps outputs from replacing it.
   void declare(Flags& flags, InputFlags& input);
+
+  bool is_given() const { return !path_.empty(); }
 
   /// Nothing if no file was given.
   std::optional<Demand> read(const InputFlags& flags, const Graph& graph, Session& session) const;
 
  private:
+  std::string path_;
   std::string table_;
 };
 

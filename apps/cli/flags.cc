@@ -91,6 +91,17 @@ Flag& Flags::number(std::string names, std::string value_name, std::string help,
                [&target](const std::string& given) { target = parse_number(given); });
 }
 
+Flag& Flags::list(std::string names, std::string value_name, std::string help,
+                  std::function<void(std::string_view)> add) {
+  return value(std::move(names), std::move(value_name), std::move(help),
+               [add = std::move(add)](std::string_view rest) {
+                 for (std::size_t end = 0; end != rest.npos; rest.remove_prefix(end + 1)) {
+                   end = rest.find(',');
+                   add(io::trim(rest.substr(0, end)));
+                 }
+               });
+}
+
 Flag& Flags::one_of(std::string names, std::string help, std::vector<std::string> words,
                     std::function<void(std::size_t)> set) {
   std::string value_name;

@@ -60,6 +60,10 @@ class Flags {
   Flag& number(std::string names, std::string value_name, std::string help,
                std::optional<Number>& target);
 
+  /// Shows `add` each of the items between commas.
+  Flag& list(std::string names, std::string value_name, std::string help,
+             std::function<void(std::string_view item)> add);
+
   /// Tells `set` which of `words` was given.
   Flag& one_of(std::string names, std::string help, std::vector<std::string> words,
                std::function<void(std::size_t index)> set);

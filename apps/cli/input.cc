@@ -6,36 +6,9 @@
 namespace apsp::cli {
 namespace {
 
-void protect_inputs(const std::string& path, const InputFlags& flags, const Session& session) {
-  session.protect(path);
-  int standard_inputs = path == "-" ? 1 : 0;
-  for (const std::string& list : {flags.zones, flags.from, flags.to}) {
-    if (list.starts_with('@')) session.protect(list.substr(1));
-    if (list == "@-") ++standard_inputs;
-  }
-  for (const std::string& file :
-       {flags.amounts, flags.reading.change.string(), flags.reading.turns.string()}) {
-    if (!file.empty()) session.protect(file);
-    if (file == "-") ++standard_inputs;
-  }
-  if (standard_inputs > 1) throw InputError("standard input can be read only once; name a file");
-  if (standard_inputs > 0 && session.team().size() > 1) {
-    throw InputError("only one rank can read standard input; name a file that all can read");
-  }
-}
-
-std::optional<std::vector<Vertex>> listed_vertices(const Graph& graph, const std::string& list,
-                                                   std::string_view flag, const Control& control) {
-  if (list.empty()) return std::nullopt;
-  if (list == "zones") {
-    if (auto zones = job::zones_meant(graph, flag)) return zones;
-  }
-  return io::find_vertices(graph.labels(), io::read_label_list(list, control), flag);
-}
-
 job::Job open_job(const std::string& path, const InputFlags& flags, Session& session,
                   WeightCheck check) {
-  protect_inputs(path, flags, session);
+  session.check_inputs(flags.files(path));
   const Control& control = session.control();
   ReadOptions reading = flags.reading;
   reading.control = control;
@@ -49,10 +22,9 @@ job::Job open_job(const std::string& path, const InputFlags& flags, Session& ses
     for (const auto& warning : source.graph.traits().reading.warnings) session.warn(warning);
   }
   session.set_graph(source.graph);
-  job::Settings settings{flags.solving, flags.min_weight, &session.team()};
-  settings.options.control = control;
-  settings.options.from = listed_vertices(source.graph, flags.from, "--from", control);
-  settings.options.to = listed_vertices(source.graph, flags.to, "--to", control);
+  job::Settings settings{
+      flags.options_for(source.graph, control), flags.min_weight, &session.team(),
+      [&session](const std::string& warning) { session.warn(Error::unmarked(warning)); }};
   return {std::move(source), std::move(settings)};
 }
 
@@ -65,8 +37,6 @@ void work_alone(Session& session) {
 
 Input::Input(const std::string& path, const InputFlags& flags, Session& session, WeightCheck check,
              const Stopwatch& clock)
-    : Job(open_job(path, flags, session, check)), path_(path), read_seconds_(clock.seconds()) {
-  for (const std::string& warning : warnings()) session.warn(Error::unmarked(warning));
-}
+    : Job(open_job(path, flags, session, check)), path_(path), read_seconds_(clock.seconds()) {}
 
 }  // namespace apsp::cli

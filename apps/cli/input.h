@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/figures_file.h"
 #include "cli/input_flags.h"
 #include "job/job.h"
 
@@ -35,6 +36,12 @@ class InputCommand : public Command {
     flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
     input_.declare(flags, session);
     flags.group("Output");
+  }
+
+  /// The file that --out names, if it is given.
+  std::optional<FiguresFile> open_figures(Session& session) const {
+    if (out_.empty()) return std::nullopt;
+    return std::optional<FiguresFile>(std::in_place, out_, session);
   }
 
   std::string path_;

@@ -5,7 +5,9 @@
 #include "engine/api/runtime.h"
 #include "io/formats/formats.h"
 #include "io/input/missing_value.h"
+#include "io/label_list.h"
 #include "io/text.h"
+#include "job/source.h"
 
 namespace apsp::cli {
 namespace {
@@ -14,11 +16,8 @@ void declare_reading(Flags& flags, InputFlags& input) {
   ReadOptions& reading = input.reading;
   std::string formats = "By default, from the content and the extension. One of";
   const auto names = io::format_names();
-  constexpr std::size_t kNamesInLine = 9;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    formats +=
-        (i % kNamesInLine == 0 ? "\n" : " ") + names[i].first + (i + 1 < names.size() ? "," : "");
-  }
+  for (const auto& [name, format] : names) formats += ' ' + name + ',';
+  formats.pop_back();
   flags.choice("--format", formats, reading.format, names).value_name = "NAME";
   const auto direction = [&reading](bool directed) {
     return [&reading, directed] {
@@ -76,6 +75,15 @@ void declare_solving(Flags& flags, InputFlags& input) {
   flags.number("--cutoff", "D", "Distances above D become \"no path\"", solving.cutoff);
 }
 
+std::optional<std::vector<Vertex>> listed_vertices(const Graph& graph, const std::string& list,
+                                                   std::string_view flag, const Control& control) {
+  if (list.empty()) return std::nullopt;
+  if (list == "zones") {
+    if (auto zones = job::zones_meant(graph, flag)) return zones;
+  }
+  return io::find_vertices(graph.labels(), io::read_label_list(list, control), flag);
+}
+
 }  // namespace
 
 void InputFlags::declare(Flags& flags, Session& session) {
@@ -92,6 +100,34 @@ void InputFlags::declare(Flags& flags, Session& session) {
   declare_solving(flags, *this);
   session.declare_limits(flags);
   session.declare_solving_limits(flags);
+}
+
+Flag& InputFlags::declare_file(Flags& flags, std::string name, std::string help,
+                               std::string& target) {
+  Flag& flag = flags.text(std::move(name), "FILE", std::move(help), target);
+  flag.set = [this, store = flag.set](const std::string& file) {
+    store(file);
+    own_files.push_back(file);
+  };
+  return flag;
+}
+
+std::vector<std::string> InputFlags::files(const std::string& path) const {
+  std::vector<std::string> all = own_files;
+  all.insert(all.end(), {path, reading.change.string(), reading.turns.string()});
+  for (const std::string& list : {zones, from, to}) {
+    if (list.starts_with('@')) all.push_back(list.substr(1));
+  }
+  std::erase(all, "");
+  return all;
+}
+
+Options InputFlags::options_for(const Graph& graph, const Control& control) const {
+  Options options = solving;
+  options.control = control;
+  options.from = listed_vertices(graph, from, "--from", control);
+  options.to = listed_vertices(graph, to, "--to", control);
+  return options;
 }
 
 }  // namespace apsp::cli

@@ -11,10 +11,19 @@ struct InputFlags {
   /// Declares the reading and solving flags. The command declares its positional arguments.
   void declare(Flags& flags, Session& session);
 
+  /// Declares a flag of the command's own that names a file to read.
+  Flag& declare_file(Flags& flags, std::string name, std::string help, std::string& target);
+
+  /// All the files that reading the input `path` with these flags takes.
+  std::vector<std::string> files(const std::string& path) const;
+
+  /// `solving`, with the lists of rows and columns read as vertices of `graph`.
+  Options options_for(const Graph& graph, const Control& control) const;
+
   ReadOptions reading;
   Options solving;
-  std::optional<Number> min_weight;  ///< For the commands that declare it.
-  std::string amounts;               ///< A file of amounts or of trips, likewise.
+  std::optional<Number> min_weight;    ///< For the commands that declare it.
+  std::vector<std::string> own_files;  ///< Those that were given for declare_file().
   /// LIST arguments as they were typed, since their labels mean nothing until the graph is read.
   std::string zones;
   std::string from;

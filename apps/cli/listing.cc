@@ -47,10 +47,8 @@ Answer finish_listing(const Listing& listing, Overview& overview, const Input& i
                    [&](std::size_t i) { list.push(listing.json(i)); });
     overview.json.add(listing.name, list);
   }
-  Answer answer = overview.finish(input, session, write_seconds);
-  answer.text = session.quiet() ? "" : answer.text + '\n';
-  if (!session.quiet() || !out) answer.text += listing_text(listing);
-  return answer;
+  if (!session.quiet() || !out) overview.findings = listing_text(listing);
+  return overview.finish(input, session, write_seconds);
 }
 
 }  // namespace apsp::cli

@@ -92,7 +92,8 @@ Answer Overview::finish(const Input& input, const Session& session, double write
     table.add({"note", warnings.emplace_back("the GPU was not used: " + why)});
   }
   json.add("warnings", warnings).add("seconds", seconds);
-  return {json, session.quiet() ? "" : table.text()};
+  if (session.quiet()) return {json, findings};
+  return {json, table.text() + (findings.empty() ? "" : "\n") + findings};
 }
 
 }  // namespace apsp::cli

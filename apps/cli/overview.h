@@ -20,11 +20,12 @@ struct Overview {
 
   void add_output(const io::OutputFile& file, std::string_view contents);
 
-  /// Ends with the warnings and the times. With --quiet the answer has no text.
+  /// Ends with the warnings and the times. With --quiet the text is only the `findings`.
   Answer finish(const Input& input, const Session& session, double write_seconds = 0);
 
   Json json = Json::object();
   TextTable table;
+  std::string findings;  ///< Text that follows the table.
   bool on_gpu = false;
 };
 

@@ -7,6 +7,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <array>
 
 #include "cli/text_table.h"
 #include "io/text.h"
@@ -17,6 +18,14 @@ namespace {
 constexpr std::string_view kExitStatuses =
     "Exit status: 0 done, 1 a difference was found, 2 bad usage or input, 3 negative cycle,\n"
     "4 out of memory, disk or device, 130 interrupted.\n";
+
+/// What most runs use, in the order of --help. A command lists those of them that it has.
+constexpr auto kCommonFlags = std::to_array<std::string_view>(
+    {"--pairs", "--within", "--decay", "--top", "--tolerance", "-o,--out", "--edges-out",
+     "--undirected", "--unweighted", "--weight", "--from", "--to", "--cutoff", "--device",
+     "--threads", "--memory", "--json"});
+
+constexpr auto kLastGroups = std::to_array<std::string_view>({"Output", "Reading", "Solving"});
 
 const CommandEntry* command_named(Commands commands, std::string_view name) {
   const auto found = std::ranges::find(commands, name, &CommandEntry::name);
@@ -53,6 +62,46 @@ void add_flag(CLI::App& app, const Flag& flag) {
                                      flag.names, [set] { set({}); }, flag.help)
                                   ->disable_flag_override();
   option->group(flag.group)->required(flag.required);
+}
+
+void add_standard_flags(CLI::App& app) {
+  app.set_help_flag("-h,--help", "Print this help")->group("Other");
+  app.set_version_flag("--version", fmt::format("apsp {}", version()), "Print the version")
+      ->group("Other");
+}
+
+/// Broken at spaces, so that it fits beside the flags' names.
+std::string wrapped(std::string text) {
+  constexpr std::size_t kColumns = 72;
+  for (std::size_t start = 0; text.size() - start > kColumns; ++start) {
+    start = text.rfind(' ', start + kColumns);
+    text.at(start) = '\n';
+  }
+  return text;
+}
+
+/// The flags that are required come first, then the common ones, then the command's other groups,
+/// and last the groups that all commands have.
+std::string help_of(const CLI::App& command, std::vector<Flag> flags) {
+  const auto rank = [](const Flag& flag) -> std::pair<int, std::ptrdiff_t> {
+    if (flag.required || !flag.names.starts_with('-')) return {0, 0};
+    const auto* common = std::ranges::find(kCommonFlags, flag.names);
+    if (common != kCommonFlags.end()) return {1, common - kCommonFlags.begin()};
+    const auto* group = std::ranges::find(kLastGroups, flag.group);
+    if (group == kLastGroups.end()) return {2, 0};
+    return {3, group - kLastGroups.begin()};
+  };
+  std::ranges::stable_sort(flags, {}, rank);
+  for (Flag& flag : flags) {
+    if (rank(flag).first < 2 && !flag.group.empty()) flag.group = "Common options";
+    flag.help = wrapped(flag.help);
+  }
+  CLI::App app(command.get_description(), command.get_name());
+  app.get_formatter()->column_width(28);
+  app.set_help_flag();
+  for (const Flag& flag : flags) add_flag(app, flag);
+  add_standard_flags(app);
+  return app.help();
 }
 
 void refuse_unknown_flags(const CLI::App& app) {
@@ -111,15 +160,13 @@ Invocation parse(std::vector<std::string> arguments, Commands commands, Session&
   session.declare(flags);
   CLI::App app(std::string(entry.purpose), fmt::format("apsp {}", entry.name));
   app.allow_extras();
-  app.get_formatter()->column_width(28);
-  app.set_help_flag("-h,--help", "Print this help");
-  app.set_version_flag("--version", fmt::format("apsp {}", version()), "Print the version");
+  add_standard_flags(app);
   for (const Flag& flag : flags.all()) add_flag(app, flag);
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
     return {.help = fmt::format("{}{}Examples:\n{}\n{}", named != nullptr ? "" : overview(commands),
-                                app.help(), entry.examples, kExitStatuses)};
+                                help_of(app, flags.all()), entry.examples, kExitStatuses)};
   } catch (const CLI::CallForVersion& text) {
     return {.help = fmt::format("{}\n", text.what())};
   } catch (const CLI::ParseError& error) {

@@ -1,7 +1,9 @@
 #include "cli/session.h"
 
 #include <fmt/core.h>
+
 #include <unistd.h>
+#include <algorithm>
 
 #include "cli/heap/heap_limit.h"
 #include "engine/api/runtime.h"
@@ -91,12 +93,18 @@ io::OutputFile& Session::create(const std::string& path) {
   return file;
 }
 
-void Session::protect(const std::string& path) const {
+void Session::check_inputs(const std::vector<std::string>& paths) const {
   for (const io::OutputFile& file : outputs_) {
-    if (file.overwrites(path == "-" ? "/dev/stdin" : path)) {
+    for (const std::string& path : paths) {
+      if (!file.overwrites(path == "-" ? "/dev/stdin" : path)) continue;
       throw InputError(fmt::format("writing {} would destroy an input; choose another name",
                                    file.path().string()));
     }
+  }
+  const auto piped = std::ranges::count(paths, "-");
+  if (piped > 1) throw InputError("standard input can be read only once; name a file");
+  if (piped > 0 && team().size() > 1) {
+    throw InputError("only one rank can read standard input; name a file that all can read");
   }
 }
 

@@ -55,8 +55,9 @@ class Session {
   /// bad path is found at once.
   io::OutputFile& create(const std::string& path);
 
-  /// Refuses to go on if a file from create() would replace the input `path` ("-" too).
-  void protect(const std::string& path) const;
+  /// Refuses to go on if a file from create() would replace one of these, or if standard input
+  /// ("-") would be read twice.
+  void check_inputs(const std::vector<std::string>& paths) const;
 
   /// Gives every output its name. Until then, a failure leaves all older files as they were.
   void commit();

@@ -2,14 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "analytics/figures.h"
-#include "analytics/local_efficiency.h"
 #include "analytics/paths/pairs.h"
 #include "analytics/pictures/heatmap_plan.h"
-#include "analytics/planned_accessibility.h"
-#include "analytics/planned_centrality.h"
-#include "analytics/pruned.h"
-#include "analytics/sampled_stats.h"
 #include "engine/api/runtime.h"
 #include "engine/api/table.h"
 
@@ -28,9 +25,6 @@ Job::Job(Source source, Settings settings)
       options = solving_options();
       part_.reset();
       source_.solved.reset();
-    } else if (options.device != Device::kAuto || options.method != Method::kAuto) {
-      warnings_.push_back(source_.name +
-                          " is already solved, so \a--device\a and \a--method\a have no effect");
     }
   }
   if (settings_.min_weight) {
@@ -40,7 +34,7 @@ Job::Job(Source source, Settings settings)
 
 Options Job::solving_options() {
   if (!is_solved()) return options();
-  Options again = same_question(rows().description(), options().control);
+  Options again = same_question(solved_rows().description(), options().control);
   again.device = options().device;
   again.method = options().method;
   return again;
@@ -59,6 +53,14 @@ RowSource& Job::rows(Question::Output output, Checkpoint* checkpoint) {
   if (!is_solved()) {
     return solver_.emplace(make_solver(graph(), options(), plan_request(output, checkpoint)));
   }
+  const bool says_how = options().device != Device::kAuto || options().method != Method::kAuto;
+  if (const auto warn = std::exchange(settings_.warn, {}); warn && says_how) {
+    warn(source_.name + " is already solved, so \a--device\a and \a--method\a have no effect");
+  }
+  return solved_rows();
+}
+
+RowSource& Job::solved_rows() {
   if (!options().from && !options().to && !options().cutoff) return *source_.solved;
   return part_ ? *part_ : part_.emplace(*source_.solved, options());
 }
@@ -88,47 +90,18 @@ std::vector<Centrality> Job::centralities(const std::vector<Measure>& measures,
                                           const CentralityOptions& how) {
   check_options(measures, how);
   if (is_solved()) return apsp::centralities(rows(), measures, how);
-  const Stopwatch watch;
-  if (measures == std::vector{Measure::kLocalEfficiency}) {
-    const Problem problem = prepare(graph(), options());
-    Account& account = account_.emplace(problem.description);
-    // The whole table is never solved, so the subgraphs decide whether that type will do.
-    const std::optional<ValueType> integers = problem.type_is_open ? options().type : std::nullopt;
-    account.table.type = integers.value_or(account.table.type);
-    std::vector found = {local_efficiency(account.table, how.direction, options().control,
-                                          plan_request(Question::Output::kFigures), integers)};
-    account.timings.solve = watch.seconds();
-    return found;
-  }
-  if (can_prune(graph(), options(), measures, how)) {
-    return pruned_centralities(graph(), options(), plan_request(Question::Output::kFigures),
-                               measures, how, pruning_);
-  }
-  std::vector<Centrality> found = planned_centralities(
-      graph(), options(), plan_request(Question::Output::kFigures), measures, how, solver_);
-  if (how.error) {
-    account_ = solver_ ? Account{solver_->description(), solver_->timings()}
-                       : Account{prepare(graph(), options()).description};
-    if (!solver_) account_->table.method = Method::kSearch;
-    account_->timings.solve = watch.seconds() - account_->timings.start;
-  }
-  return found;
+  return planned_centralities(graph(), measures, how, options(), plan_request(),
+                              account_.emplace());
 }
 
 Diameter Job::diameter(bool center) {
-  if (is_solved() || !suits_bounds(graph(), options())) {
-    return apsp::diameter(rows(Question::Output::kFigures), center);
-  }
-  return pruned_diameter(
-      pruning_.emplace(graph(), options(), plan_request(Question::Output::kFigures)), center);
+  if (is_solved()) return apsp::diameter(rows(), center);
+  return planned_diameter(graph(), center, options(), plan_request(), account_.emplace());
 }
 
 Stats Job::sampled_stats(const Sampling& how) {
-  if (is_solved() || !suits_bounds(graph(), options())) {
-    return apsp::sampled_stats(rows(Question::Output::kFigures), how);
-  }
-  return pruned_stats(
-      pruning_.emplace(graph(), options(), plan_request(Question::Output::kFigures)), how);
+  if (is_solved()) return apsp::sampled_stats(rows(), how);
+  return planned_sampled_stats(graph(), how, options(), plan_request(), account_.emplace());
 }
 
 double Job::stats_seconds() {
@@ -138,14 +111,12 @@ double Job::stats_seconds() {
 
 std::vector<NearPair> Job::nearest(std::size_t count) {
   if (is_solved()) return apsp::nearest(rows(), count);
-  return planned_nearest(graph(), count, options(), plan_request(Question::Output::kFigures),
-                         account_.emplace());
+  return planned_nearest(graph(), count, options(), plan_request(), account_.emplace());
 }
 
 Access Job::access(std::span<const double> amounts, const AccessOptions& how) {
   if (!is_solved()) {
-    return planned_access(graph(), amounts, how, options(),
-                          plan_request(Question::Output::kFigures), account_.emplace());
+    return planned_access(graph(), amounts, how, options(), plan_request(), account_.emplace());
   }
   settings_.options.cutoff = access_cutoff(how, options().cutoff);
   part_.reset();
@@ -188,7 +159,7 @@ std::vector<Path> Job::paths(std::span<const VertexPair> pairs) {
 }
 
 std::size_t Job::row_count() {
-  if (is_solved()) return rows().description().rows.size();
+  if (is_solved()) return solved_rows().description().rows.size();
   return options().from ? options().from->size() : graph().vertices();
 }
 

@@ -2,15 +2,11 @@
 // planner is told what the rows are for.
 #pragma once
 
-#include <apsp/accessibility.h>
-#include <apsp/centrality.h>
 #include <apsp/heatmap.h>
 #include <apsp/paths.h>
-#include <apsp/stats.h>
 
-#include "analytics/account.h"
+#include "analytics/planned.h"
 #include "engine/api/along.h"
-#include "engine/api/bounds.h"
 #include "engine/api/solver.h"
 #include "io/result/subtable.h"
 #include "job/source.h"
@@ -22,6 +18,8 @@ struct Settings {
   /// Lighter edges are raised to this. A solved table then gives only its pairs and its type.
   std::optional<Number> min_weight = {};
   Team* team = &Team::solo();  ///< The ranks that solve together.
+  /// Told of options that have no effect, with their marks (see Error).
+  std::function<void(const std::string&)> warn = {};
 };
 
 /// The first question plans the solve, and rows() gives that table from then on.
@@ -33,9 +31,6 @@ class Job {
   const Graph& graph() const { return source_.graph; }
   const Options& options() const { return settings_.options; }
   bool is_solved() const { return source_.solved != nullptr; }
-
-  /// About options that have no effect, with their marks (see Error).
-  const std::vector<std::string>& warnings() const { return warnings_; }
 
   /// The chosen rows and columns, within the cutoff. A solve keeps its work in `checkpoint`.
   RowSource& rows(Question::Output output = Question::Output::kRows,
@@ -73,11 +68,9 @@ class Job {
   /// The table that the last question was about, of which it may have solved only a few rows.
   const Description& table() {
     if (skimmer_) return skimmer_->description();
-    if (account_) return account_->table;
-    return pruning_ ? pruning_->problem().description : rows().description();
+    return account_ ? account_->table : rows().description();
   }
 
-  /// If samples are all that the measures need, rows() then holds only those.
   std::vector<Centrality> centralities(const std::vector<Measure>& measures,
                                        const CentralityOptions& how);
 
@@ -90,18 +83,17 @@ class Job {
   Timings timings() const {
     if (skimmer_) return {.solve = skimmer_->seconds()};
     if (account_) return account_->timings;
-    if (pruning_ && !solver_) return pruning_->timings();
     return solver_ ? solver_->timings() : Timings{.solve = path_seconds_};
   }
 
  private:
-  PlanRequest plan_request(Question::Output output, Checkpoint* checkpoint = nullptr) const;
+  PlanRequest plan_request(Question::Output output = Question::Output::kFigures,
+                           Checkpoint* checkpoint = nullptr) const;
+  RowSource& solved_rows();
 
   Source source_;
   Settings settings_;
-  std::vector<std::string> warnings_;
   std::optional<Solver> solver_;
-  std::optional<Pruning> pruning_;
   std::optional<Account> account_;
   std::unique_ptr<Skimmer> skimmer_;
   std::optional<io::Subtable> part_;

@@ -88,7 +88,8 @@ def test_trips_are_loaded_or_counted(apsp, roads):
         ("Quay", 0),
     ]
     apsp(*roads, "--out", "d.bin")
-    assert apsp.json("assign", "d.bin", "--demand", "trips.csv")["total_cost"] == 30.5
+    again = apsp.json("assign", "d.bin", "--demand", "trips.csv", "--device", "cpu")
+    assert (again["total_cost"], again["warnings"]) == (30.5, found["warnings"])
     assert "trips.csv" in apsp.error(*asked, "--edges-out", "trips.csv")
     assert "--from" in apsp.error(*asked, "--from", "a")
     assert "--cutoff" in apsp.error(*asked, "--cutoff", 2)
@@ -112,8 +113,10 @@ def test_criticality_ranks_lost_trips_first(apsp, roads):
     second = rows("e.csv")[1]
     assert [float(second[k]) for k in ("edge_betweenness", "criticality", "lost")] == [2, 4, 1]
     apsp(*roads, "--from", "a", "--out", "d.bin")
-    saved = apsp.json("centrality", "d.bin", "--measure", "criticality")["criticality"]
-    assert [(each["value"], each["lost"]) for each in saved[:2]] == [(12, 0), (4, 0)]
+    saved = apsp.json("centrality", "d.bin", "--measure", "criticality", "--device", "cpu")
+    assert [(each["value"], each["lost"]) for each in saved["criticality"][:2]] == [(12, 0), (4, 0)]
+    assert saved["warnings"] == []
+    assert "--direction" in apsp.error(*asked, "--direction", "in")
     assert "alone" in apsp.error(*both, "--demand", "trips.csv")
     assert "betweenness" in apsp.error(*asked, "--samples", 2)
 

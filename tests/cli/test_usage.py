@@ -15,6 +15,30 @@ def test_help_lists_commands_that_each_have_examples(apsp):
         assert apsp("help", command).stdout == text
 
 
+def test_help_shows_the_common_flags_first(apsp):
+    def flags(*command):
+        return re.findall(r"^  (?:-\w,)?(--[\w-]+)", apsp(*command, "--help").stdout, re.M)
+
+    assert flags()[:2] == ["--out", "--undirected"]
+    assert flags("centrality")[:3] == ["--measure", "--top", "--out"]
+    assert flags("verify").index("--json") < flags("verify").index("--encoding")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "- --from @-",
+        "path - --pairs -",
+        "access - --amounts - --within 1",
+        "assign chain.csv --demand - --turns -",
+        "diff - --change chain.csv",
+        "diff chain.csv chain.csv --zones @-",
+    ],
+)
+def test_standard_input_is_read_once(apsp, chain, words):
+    assert "only once" in apsp.error(*words.split())
+
+
 def test_version(apsp):
     assert re.fullmatch(r"apsp \d+\.\d+\.\d+\n", apsp("--version").stdout)
 

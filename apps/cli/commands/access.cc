@@ -1,41 +1,37 @@
 // apsp access: the amounts that each vertex reaches.
-#include "analytics/planned_accessibility.h"
+#include "analytics/planned.h"
 #include "cli/listing.h"
 #include "io/input/number.h"
 #include "io/label_list.h"
-#include "io/text.h"
 
 namespace apsp::cli {
 namespace {
 
-class AccessCommand final : public Command {
+class AccessCommand final : public InputCommand {
  public:
   void declare(Flags& flags, Session& session) override {
-    flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
-    flags.group("Amounts");
-    flags.text("--amounts", "FILE", "A label and an amount on each row", input_.amounts).required =
-        true;
-    flags.value("--within", "D,...", "Sum the amounts up to each of these distances",
-                [this](const std::string& list) { add_radii(list); });
+    declare_input(flags, session);
+    flags.text("-o,--out", "FILE", "Save the sums as x.csv or x.tsv", out_);
+    input_.declare_file(flags, "--amounts", "A label and an amount on each row", amounts_)
+        .required = true;
+    flags.list("--within", "D,...", "Sum the amounts up to each of these distances",
+               [this](std::string_view radius) {
+                 how_.within.push_back(number_as<double>(parse_number(radius)));
+               });
     flags.value("--decay", "B", "Or sum amount * exp(-B d)", [this](const std::string& text) {
       how_.decay = number_as<double>(parse_number(text));
     });
-    input_.declare(flags, session);
-    flags.group("Output");
-    flags.text("-o,--out", "FILE", "Save the sums as x.csv or x.tsv", out_);
   }
 
   Answer run(Session& session) override {
     check_access(how_);
-    std::optional<FiguresFile> out;
-    if (!out_.empty()) out.emplace(out_, session);
+    std::optional<FiguresFile> out = open_figures(session);
     Input input(path_, input_, session);
     const Labels& labels = input.graph().labels();
     std::vector<std::string> doubts;
-    const std::vector<double> amounts =
-        io::read_amounts(input_.amounts, labels,
-                         input_.reading.largest_component || input_.reading.largest_weak_component,
-                         doubts, session.control());
+    const std::vector<double> amounts = io::read_amounts(
+        amounts_, labels, input_.reading.largest_component || input_.reading.largest_weak_component,
+        doubts, session.control());
     for (const std::string& doubt : doubts) session.warn(doubt);
     const Access found = input.access(amounts, how_);
 
@@ -65,17 +61,8 @@ class AccessCommand final : public Command {
   /// A whole number has no point.
   static std::string plain_cell(double value) { return number_cell(io::narrowed(value)); }
 
-  void add_radii(std::string_view list) {
-    for (std::size_t end = 0; end != std::string_view::npos; list.remove_prefix(end + 1)) {
-      end = list.find(',');
-      how_.within.push_back(number_as<double>(parse_number(io::trim(list.substr(0, end)))));
-    }
-  }
-
-  std::string path_;
-  InputFlags input_;
+  std::string amounts_;
   AccessOptions how_;
-  std::string out_;
 };
 
 }  // namespace

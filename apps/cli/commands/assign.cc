@@ -12,11 +12,11 @@ namespace {
 class AssignCommand final : public InputCommand {
  public:
   void declare(Flags& flags, Session& session) override {
+    declare_input(flags, session);
+    edges_out_.declare(flags);
     flags.group("Trips");
     demand_.declare(flags, input_);
     flags["--demand"].required = true;
-    declare_input(flags, session);
-    edges_out_.declare(flags);
   }
 
   Answer run(Session& session) override {

@@ -10,7 +10,6 @@
 #include "cli/overview.h"
 #include "cli/rankings.h"
 #include "engine/api/runtime.h"
-#include "io/text.h"
 
 namespace apsp::cli {
 namespace {
@@ -20,15 +19,18 @@ constexpr std::size_t kShownByDefault = 10;
 class CentralityCommand final : public InputCommand {
  public:
   void declare(Flags& flags, Session& session) override {
-    flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
+    declare_input(flags, session);
+    flags.integer("--top", "K", "List the K most central (default: 10 as text, else all)", top_, 1);
+    flags.text("-o,--out", "FILE", "Save the values as x.csv or x.tsv", out_);
+    edges_out_.declare(flags);
     flags.group("Measures");
     flags
-        .value("-m,--measure", "M,...",
-               fmt::format("Any of {},\n{}", fmt::join(kMeasureNames, ", "), kCriticality),
-               [this](const std::string& list) { add_measures(list); })
+        .list("-m,--measure", "M,...",
+              fmt::format("Any of {}, {}", fmt::join(kMeasureNames, ", "), kCriticality),
+              [this](std::string_view word) { add_measure(word); })
         .required = true;
     flags.choice("--direction", "Judge a vertex by the distances from it (the default) or to it",
-                 options_.direction, {{"out", Direction::kOut}, {"in", Direction::kIn}});
+                 direction_, {{"out", Direction::kOut}, {"in", Direction::kIn}});
     flags.integer("--samples", "K", "Estimate betweenness from K sources", options_.samples, 1);
     flags.value("--error", "E", "Estimate normalized betweenness within E, with probability 0.9",
                 [this](const std::string& text) {
@@ -40,24 +42,19 @@ class CentralityCommand final : public InputCommand {
     flags.number("--min-weight", "W", "Raise lighter edges to W, so that no cycle weighs 0",
                  input_.min_weight);
     demand_.declare(flags, input_);
-    input_.declare(flags, session);
-    flags.group("Output");
-    flags.integer("--top", "K", "List the K most central (default: 10 as text, else all)", top_, 1);
-    flags.text("-o,--out", "FILE", "Save the values as x.csv or x.tsv", out_);
-    edges_out_.declare(flags);
   }
 
   Answer run(Session& session) override {
     check_criticality();
     check_sampling();
+    options_.direction = direction_.value_or(Direction::kOut);
     if (wants_criticality_) work_alone(session);
     if (edges_out_.is_wanted() && !wants_criticality_ &&
         std::ranges::count(measures_, Measure::kEdgeBetweenness) == 0) {
       throw InputError("--edges-out needs a measure of edges, such as --measure edge-betweenness");
     }
     edges_out_.open(input_, session);
-    std::optional<FiguresFile> out;
-    if (!out_.empty()) out.emplace(out_, session);
+    std::optional<FiguresFile> out = open_figures(session);
     Input input(path_, input_, session);
     const std::size_t sources = input.row_count();
     options_.top = top_.value_or(session.json() || out ? 0 : kShownByDefault);
@@ -83,13 +80,12 @@ class CentralityCommand final : public InputCommand {
     }
     session.commit();
 
-    std::string rankings;
     const auto show = [&](std::string_view measure, const auto& json, const auto& text) {
       if (session.json()) {
         overview.json.add(measure, json(top_.value_or(SIZE_MAX)));
       } else if (!session.quiet() || (!out && !edges_out_.is_wanted())) {
-        if (!session.quiet() || !rankings.empty()) rankings += '\n';
-        rankings += text(top_.value_or(kShownByDefault));
+        if (!overview.findings.empty()) overview.findings += '\n';
+        overview.findings += text(top_.value_or(kShownByDefault));
       }
     };
     for (const Centrality& each : found) {
@@ -102,22 +98,15 @@ class CentralityCommand final : public InputCommand {
           kCriticality, [&](std::size_t top) { return critical->json(top); },
           [&](std::size_t top) { return critical->text(top); });
     }
-    Answer answer = overview.finish(input, session);
-    answer.text += rankings;
-    return answer;
+    return overview.finish(input, session);
   }
 
  private:
-  void add_measures(std::string_view list) {
-    for (std::size_t end = 0; end != std::string_view::npos; list.remove_prefix(end + 1)) {
-      end = list.find(',');
-      const std::string_view word = io::trim(list.substr(0, end));
-      if (word == kCriticality) {
-        wants_criticality_ = true;
-        continue;
-      }
-      const Measure measure = measure_named(word);
-      if (std::ranges::count(measures_, measure) == 0) measures_.push_back(measure);
+  void add_measure(std::string_view word) {
+    if (word == kCriticality) {
+      wants_criticality_ = true;
+    } else if (std::ranges::count(measures_, measure_named(word)) == 0) {
+      measures_.push_back(measure_named(word));
     }
   }
 
@@ -134,7 +123,7 @@ class CentralityCommand final : public InputCommand {
   }
 
   void check_criticality() const {
-    if (!input_.amounts.empty() && !(wants_criticality_ && measures_.empty()))
+    if (demand_.is_given() && !(wants_criticality_ && measures_.empty()))
       throw InputError("--demand is for --measure criticality alone");
     if (!wants_criticality_) return;
     if (!measures_.empty() && !out_.empty())
@@ -142,6 +131,8 @@ class CentralityCommand final : public InputCommand {
     if (measures_.empty() && (options_.samples > 0 || options_.error || options_.endpoints)) {
       throw InputError("--samples, --error and --endpoints are for betweenness, not criticality");
     }
+    if (measures_.empty() && direction_)
+      throw InputError("--direction is for measures of vertices, not criticality");
   }
 
   void check_sampling() {
@@ -174,6 +165,7 @@ class CentralityCommand final : public InputCommand {
   DemandFlags demand_;
   CentralityOptions options_;
   EdgesOutput edges_out_;
+  std::optional<Direction> direction_;
   std::optional<std::uint64_t> seed_;
   std::optional<std::size_t> top_;
 };

@@ -15,8 +15,7 @@ class DiameterCommand final : public InputCommand {
   }
 
   Answer run(Session& session) override {
-    std::optional<FiguresFile> out;
-    if (!out_.empty()) out.emplace(out_, session);
+    std::optional<FiguresFile> out = open_figures(session);
     Input input(path_, input_, session);
     const Diameter found = input.diameter(center_);
     const Labels& labels = input.graph().labels();
@@ -41,10 +40,8 @@ class DiameterCommand final : public InputCommand {
     figures.add(
         {"radius", found.radius ? distance_cell(input.table().type, found.radius) : "undefined"});
     if (center_) figures.add({"center", center_text(found.center, labels)});
-    Answer answer = overview.finish(input, session);
-    if (!session.quiet()) answer.text += '\n';
-    if (!session.quiet() || !out) answer.text += figures.text();
-    return answer;
+    if (!session.quiet() || !out) overview.findings = figures.text();
+    return overview.finish(input, session);
   }
 
  private:

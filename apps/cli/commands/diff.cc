@@ -13,7 +13,6 @@
 #include "engine/api/graph.h"
 #include "engine/api/runtime.h"
 #include "engine/api/table.h"
-#include "io/label_list.h"
 #include "io/output/csv.h"
 #include "io/text.h"
 
@@ -78,7 +77,12 @@ class Diff final : public Command {
     check_usage();
     std::optional<FiguresFile> out;
     if (!out_.empty()) out.emplace(out_, session);
-    for (const Side& side : sides_) session.protect(side.path);
+    std::vector<std::string> files;
+    for (const Side& side : sides_) {
+      const InputFlags flags = side.kind == SideKind::kPlain ? InputFlags() : flags_for(side);
+      std::ranges::move(flags.files(side.path), std::back_inserter(files));
+    }
+    session.check_inputs(files);
     for (Side& side : sides_) {
       if (side.kind != SideKind::kPlain) open_labelled(side, session);
     }
@@ -183,12 +187,6 @@ class Diff final : public Command {
     if (plain_.pitch > 0 && plain_.raw == nullptr) throw InputError("--pitch needs --raw");
     if (plain_.raw != nullptr && std::ranges::none_of(sides_, is_raw))
       throw InputError("--raw needs a file that is a bare dump, with no .npy header");
-    const auto is_graph = [](const Side& side) { return side.kind == SideKind::kGraph; };
-    const ReadOptions& reading = input_.reading;
-    if (std::ranges::count(sides_, "-", &Side::path) + (reading.change == "-") +
-            (reading.turns == "-") * std::ranges::count_if(sides_, is_graph) >
-        1)
-      throw InputError("standard input can be read only once; name a file");
     if (has(SideKind::kGraph)) return;
     if (!input_.reading_flags.empty()) {
       throw InputError(input_.reading_flag() +
@@ -198,17 +196,24 @@ class Diff final : public Command {
       throw InputError("--type says how to solve a graph, but both files hold distances");
   }
 
-  void open_labelled(Side& side, Session& session) const {
+  /// Those that apply to a graph or a saved result.
+  InputFlags flags_for(const Side& side) const {
     InputFlags flags = input_;
     if (side.kind == SideKind::kSaved) {
       // These are for the other side.
       flags.reading_flags.clear();
+      flags.zones.clear();
       flags.reading.change.clear();
       flags.reading.turns.clear();
       if (has(SideKind::kGraph)) flags.solving = {.cutoff = flags.solving.cutoff};
     }
     // Of two graphs, A is the one before the change.
     if (&side == sides_.data() && sides_[1].kind == SideKind::kGraph) flags.reading.change.clear();
+    return flags;
+  }
+
+  void open_labelled(Side& side, Session& session) const {
+    const InputFlags flags = flags_for(side);
     if (side.kind == SideKind::kGraph) side.change = flags.reading.change.string();
     Input& input = side.input.emplace(side.path, flags, session);
     // Solving a table of distances would mend those that are too long, and hide them.
@@ -233,24 +238,11 @@ class Diff final : public Command {
       shapes = {other.table(), {other.table().graph, all, all}};
     }
     side.rows = &side.plain.emplace(side.path, format, shapes, session.control());
-    const Graph& graph = side.table().graph;
     const Options options = other.input ? relabelled(other.input->options(), other.input->graph(),
                                                      side.table(), side.path)
-                                        : listed(graph, session);
+                                        : input_.options_for(side.table().graph, session.control());
     if (options.from || options.to || options.cutoff)
       side.rows = &side.part.emplace(*side.rows, options);
-  }
-
-  /// --from, --to and --cutoff, where there are no labels but numbers.
-  Options listed(const Graph& graph, const Session& session) const {
-    const auto vertices = [&](const std::string& list,
-                              std::string_view flag) -> std::optional<std::vector<Vertex>> {
-      if (list.empty()) return std::nullopt;
-      return io::find_vertices(graph.labels(), io::read_label_list(list, session.control()), flag);
-    };
-    return {.from = vertices(input_.from, "--from"),
-            .to = vertices(input_.to, "--to"),
-            .cutoff = input_.solving.cutoff};
   }
 
   std::array<Side, 2> sides_;

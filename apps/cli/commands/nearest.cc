@@ -4,19 +4,16 @@
 namespace apsp::cli {
 namespace {
 
-class NearestCommand final : public Command {
+class NearestCommand final : public InputCommand {
  public:
   void declare(Flags& flags, Session& session) override {
-    flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
-    flags.integer("--count", "K", "How many to list for each row", count_, 1).required = true;
-    input_.declare(flags, session);
-    flags.group("Output");
+    declare_input(flags, session);
     flags.text("-o,--out", "FILE", "Save the pairs as x.csv or x.tsv", out_);
+    flags.integer("--count", "K", "How many to list for each row", count_, 1).required = true;
   }
 
   Answer run(Session& session) override {
-    std::optional<FiguresFile> out;
-    if (!out_.empty()) out.emplace(out_, session);
+    std::optional<FiguresFile> out = open_figures(session);
     Input input(path_, input_, session);
     const std::vector<NearPair> found = input.nearest(count_);
     const Labels& labels = input.graph().labels();
@@ -39,10 +36,7 @@ class NearestCommand final : public Command {
   }
 
  private:
-  std::string path_;
-  InputFlags input_;
   std::size_t count_ = 0;
-  std::string out_;
 };
 
 }  // namespace

@@ -166,20 +166,17 @@ class Routes {
 class FindPaths final : public InputCommand {
  public:
   void declare(Flags& flags, Session& session) override {
-    flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
+    declare_input(flags, session);
+    flags.text("-o,--out", "FILE", "Write a row for each pair, as x.csv or x.tsv", out_);
     flags.positional("FROM", "The label of the path's start", from_, false);
     flags.positional("TO", "The label of its end", to_, false);
-    flags.text("--pairs", "FILE", "Many pairs, a line each, in place of FROM and TO", pairs_);
-    input_.declare(flags, session);
-    flags.group("Output");
-    flags.text("-o,--out", "FILE", "Write a row for each pair, as x.csv or x.tsv", out_);
+    input_.declare_file(flags, "--pairs", "Many pairs, a line each, in place of FROM and TO",
+                        pairs_);
   }
 
   Answer run(Session& session) override {
     check_usage();
-    std::optional<FiguresFile> out;
-    if (!out_.empty()) out.emplace(out_, session);
-    if (!pairs_.empty()) session.protect(pairs_);
+    std::optional<FiguresFile> out = open_figures(session);
     // With a cutoff, the graph may be solved again, and then all its weights matter.
     using enum WeightCheck;
     Input input(path_, input_, session, input_.solving.cutoff ? kOnOpening : kOnDemand);
@@ -202,21 +199,16 @@ class FindPaths final : public InputCommand {
       overview.table.add({"reachable", routes.summary()});
     }
     if (written != nullptr) overview.add_output(*written, "paths");
-    const bool lists = !one && !out && !session.json();
-    const std::string list = lists ? routes.text() : "";
-    Answer answer = overview.finish(input, session, write_seconds);
-    if (session.quiet() && one && !out) answer.text = bare(routes);
-    if (lists) (answer.text += session.quiet() ? "" : "\n") += list;
-    return answer;
+    if (!one && !out && !session.json()) overview.findings = routes.text();
+    if (one && !out && session.quiet()) {
+      TextTable bare;
+      routes.add_one(bare);
+      overview.findings = bare.text();
+    }
+    return overview.finish(input, session, write_seconds);
   }
 
  private:
-  static std::string bare(Routes& routes) {
-    TextTable table;
-    routes.add_one(table);
-    return table.text();
-  }
-
   void check_usage() const {
     if (!from_.empty() && !pairs_.empty())
       throw InputError("give FROM and TO, or --pairs, but not both");
@@ -225,11 +217,6 @@ class FindPaths final : public InputCommand {
       throw InputError(
           "name the path's ends, as in `apsp path roads.gr 17 42`, or list pairs with --pairs "
           "FILE");
-    }
-    if (pairs_ == "-" &&
-        (path_ == "-" || input_.reading.change == "-" || input_.reading.turns == "-" ||
-         input_.zones == "@-" || input_.from == "@-" || input_.to == "@-")) {
-      throw InputError("standard input can be read only once; name a file");
     }
   }
 

@@ -80,27 +80,31 @@ class Solve final : public InputCommand {
     const Description& table = input.table();
     report(session.control(), input.is_solved() ? "reading" : "solving", 0);
 
-    // Solving goes on while the file is written, and is counted apart.
-    const auto other_seconds = [&] {
-      return session.seconds() - input.timings().solve - input.timings().start;
+    // Solving goes on while the files are written, and is counted apart.
+    double write_seconds = 0;
+    const auto timed = [&](const auto& write) {
+      const Timings before = input.timings();
+      const Stopwatch watch;
+      write();
+      const Timings after = input.timings();
+      write_seconds +=
+          watch.seconds() - (after.solve - before.solve) - (after.start - before.start);
     };
-    double write_seconds = -other_seconds();
-    if (labels != nullptr) io::write_labels(table.graph.labels(), table.rows, *labels);
-    if (columns != nullptr) io::write_labels(table.graph.labels(), table.columns, *columns);
     std::optional<paths::PredecessorWriter> tracing;
     Summary summary;
-    if (skims) {
-      summary = io::write_skims(*skimmer, *out, style_);
-    } else {
+    timed([&] {
+      if (labels != nullptr) io::write_labels(table.graph.labels(), table.rows, *labels);
+      if (columns != nullptr) io::write_labels(table.graph.labels(), table.columns, *columns);
+      if (skims) {
+        summary = io::write_skims(*skimmer, *out, style_);
+        return;
+      }
       if (predecessors != nullptr) tracing.emplace(*rows, *predecessors);
       if (out != nullptr) io::write_table(tracing ? *tracing : *rows, *out, style_, checkpoint);
       if (tracing) tracing->finish();
-      write_seconds += other_seconds();
-      summary = rows->summary();
-      write_seconds -= other_seconds();
-    }
-    session.commit();
-    write_seconds += other_seconds();
+    });
+    if (!skims) summary = rows->summary();
+    timed([&] { session.commit(); });
 
     Overview overview(input);
     overview.add_distances(input, summary);

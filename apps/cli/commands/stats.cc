@@ -124,25 +124,22 @@ void write_histogram(const Stats& stats, FiguresFile& file) {
   }
 }
 
-class StatsCommand final : public Command {
+class StatsCommand final : public InputCommand {
  public:
   void declare(Flags& flags, Session& session) override {
-    flags.positional("INPUT", "A graph file, - for standard input, or a saved result", path_);
+    declare_input(flags, session);
+    flags.text("-o,--out", "FILE", "Save the figures as x.csv or x.tsv", out_);
+    flags.text("--histogram", "FILE", "Save the number of pairs at each distance", histogram_);
     flags.group("Estimating");
     flags.integer("--samples", "K", "Estimate from K rows; the diameter and radius stay exact",
                   samples_, 1);
     flags.integer("--seed", "S", "Which rows are drawn (default: 1)", seed_);
-    input_.declare(flags, session);
-    flags.group("Output");
-    flags.text("-o,--out", "FILE", "Save the figures as x.csv or x.tsv", out_);
-    flags.text("--histogram", "FILE", "Save the number of pairs at each distance", histogram_);
   }
 
   Answer run(Session& session) override {
     if (seed_ && samples_ == 0) throw InputError("--seed needs --samples K");
-    std::optional<FiguresFile> out;
+    std::optional<FiguresFile> out = open_figures(session);
     std::optional<FiguresFile> histogram;
-    if (!out_.empty()) out.emplace(out_, session);
     if (!histogram_.empty()) histogram.emplace(histogram_, session);
     Input input(path_, input_, session);
     const Sampling sampling{samples_, seed_.value_or(Sampling().seed)};
@@ -169,11 +166,9 @@ class StatsCommand final : public Command {
     }
     session.commit();
 
-    Answer answer = overview.finish(input, session);
-    answer.text = session.quiet() ? "" : answer.text + '\n';
     if (!session.quiet() || !out)
-      answer.text += stats_text(found, input.table()) + histogram_text(found);
-    return answer;
+      overview.findings = stats_text(found, input.table()) + histogram_text(found);
+    return overview.finish(input, session);
   }
 
  private:
@@ -185,11 +180,8 @@ class StatsCommand final : public Command {
         format_seconds(seconds)));
   }
 
-  std::string path_;
-  InputFlags input_;
   std::size_t samples_ = 0;
   std::optional<std::uint64_t> seed_;
-  std::string out_;
   std::string histogram_;
 };
 

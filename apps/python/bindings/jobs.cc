@@ -56,10 +56,10 @@ struct Job {
     return call(limits, [&](const Control& control) {
       job::Settings own = settings;
       own.options.control = control;
+      own.warn = [this](const std::string& warning) { warnings = {warning}; };
       job::Job job(table != nullptr ? job::Source{table->description().graph, table->rows(control)}
                                     : job::Source{graph},
                    std::move(own));
-      warnings = job.warnings();
       return body(job);
     });
   }
