@@ -133,7 +133,7 @@ class LengthBenchmark {
     }
     for (const size_t depth : sizes("product", {30, 300, 2000})) skinny_product(depth);
     if (sizeof(T) <= 4 || !settings_.sizes.empty()) {
-      for (const size_t n : sizes("undirected", {8192})) undirected(n);
+      for (const size_t n : sizes("undirected", {4096, 8192})) undirected(n);
     }
   }
 
@@ -216,7 +216,7 @@ class LengthBenchmark {
       check_row(i, d.view.row(i), dijkstra(graph.view, i).data(), n);
     }
     faster(title(n) + ", undirected", seconds, "directed", full_seconds,
-           n >= 4096 ? std::optional(1.7) : std::nullopt);
+           n >= 4096 ? std::optional(1.75) : std::nullopt);
   }
 
   /// The sparse method's shape, on one thread: a tall matrix times a panel of 256-byte rows.

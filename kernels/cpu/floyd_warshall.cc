@@ -5,8 +5,9 @@
 // from before the round; as R contains P, that updates those columns too. The thread that updates
 // the next pivot tile does so first and closes it at once, so phase 1 hides under phase 3.
 //
-// In a symmetric matrix phase 3 skips the tiles below the diagonal. They are mirrored from those
-// above when a round is about to read them, and at the end.
+// In a symmetric matrix only one of two tiles that mirror each other is kept up to date: that in
+// the rows which were pivots last, or else will be first. So phase 3 skips the pivot columns too.
+// On the diagonal it is the lower triangle of a tile, and in the end that of the whole matrix.
 #include "kernels/cpu/floyd_warshall.h"
 
 #include <algorithm>
@@ -80,24 +81,24 @@ class BlockedSolver {
   static void solve(View<T> d, const TileKernels<T>& kernels, T* scratch, int threads,
                     const Heartbeat& heartbeat, bool symmetric) {
     if (d.rows <= policy::kDirectVertices) return kernels.close(d);
-    BlockedSolver solver(d, kernels, scratch, threads, heartbeat);
+    BlockedSolver solver(d, kernels, scratch, threads, heartbeat, symmetric);
     solver.close_pivot(0);
     for (size_t k = 0; k < d.rows; k += solver.sizes_.pivots) {
       solver.pulse_.beat(solver.fraction_done(k, 0));
-      if (symmetric) solver.mirror_panels(k);
       solver.prepare_panels(k);
-      solver.relax_other_rows(k, symmetric);
+      solver.relax_other_rows(k);
     }
     if (symmetric) solver.mirror_all();
   }
 
  private:
   BlockedSolver(View<T> d, const TileKernels<T>& kernels, T* scratch, int threads,
-                const Heartbeat& heartbeat)
+                const Heartbeat& heartbeat, bool symmetric)
       : d_(d),
         n_(d.rows),
         kernels_(kernels),
         threads_(threads),
+        symmetric_(symmetric),
         pulse_(heartbeat),
         sizes_(n_, sizeof(T)),
         blocks_(ceil_div(n_, sizes_.pivots)),
@@ -134,84 +135,103 @@ class BlockedSolver {
     return {pivot_tile_, sizes_.pivots, extent(k), extent(k)};
   }
 
-  /// The copy of the pivot columns of round k, for the block of rows that starts at i.
-  View<T> saved_columns(size_t i, size_t k) const {
-    return {column_panel_ + i * sizes_.pivots, sizes_.pivots, extent(i), extent(k)};
+  /// The copy of the pivot columns of round k, for so many rows from i on.
+  View<T> saved_columns(size_t i, size_t rows, size_t k) const {
+    return {column_panel_ + i * sizes_.pivots, sizes_.pivots, rows, extent(k)};
   }
 
   /// Phase 1, on a compact copy: at a power-of-two pitch the tile's rows would evict one another.
   void close_pivot(size_t k) {
     const View<T> tile = d_.block(k, k, extent(k), extent(k));
     copy(tile, closed_pivot(k));
+    if (symmetric_) mirror(closed_pivot(k));
     solve(closed_pivot(k), kernels_, inner_scratch_, 1, {}, false);
     copy(closed_pivot(k), tile);
   }
 
-  /// Brings the parts of the pivot rows and columns that lie below the diagonal up to date.
-  void mirror_panels(size_t k) {
-    parallel_for(blocks_ - 1, threads_, [&](size_t task, int worker) {
-      const size_t other = block_after(k, 1 + task);
-      const auto [j, i] = std::minmax(k, other);
-      mirror(d_, i, j, extent(i), extent(j));
-      pulse_.beat_if_due(worker, fraction_done(k, 0));
-    });
-  }
-
   void mirror_all() {
     parallel_for(blocks_, threads_, [&](size_t task, int worker) {
-      const size_t j = task * sizes_.pivots;
-      mirror(d_, j, j, n_ - j, extent(j));
+      const size_t i = task * sizes_.pivots;
+      mirror(d_.block(i, i, extent(i), extent(i)));
+      for (size_t j = i + extent(i); j < n_; j += extent(j)) {
+        transpose(d_.block(j, i, extent(j), extent(i)), d_.block(i, j, extent(i), extent(j)));
+      }
       pulse_.beat_if_due(worker, 1);
     });
   }
 
   /// Phase 2, and the copies that phase 3 reads in place of the matrix it is changing.
   void prepare_panels(size_t k) {
-    const size_t strips = ceil_div(n_, kStripLanes<T>);
-    parallel_for(strips + blocks_ - 1, threads_, [&](size_t task, int worker) {
-      if (task < strips) {
-        update_pivot_rows(k, task * kStripLanes<T>);
-      } else {
-        const size_t i = block_after(k, 1 + task - strips);
-        copy(d_.block(i, k, extent(i), extent(k)), saved_columns(i, k));
-      }
+    parallel_ranges(n_, kStripLanes<T>, threads_, [&](size_t first, size_t last, int worker) {
+      save_columns(k, first, std::min(last, k));
+      save_columns(k, std::max(first, k + extent(k)), last);
+      update_pivot_rows(k, first, last);
       pulse_.beat_if_due(worker, fraction_done(k, 0));
     });
   }
 
-  /// Updates and packs the strip of the pivot rows that starts at column j.
-  void update_pivot_rows(size_t k, size_t j) {
-    const View<T> strip = d_.block(k, j, extent(k), std::min(kStripLanes<T>, n_ - j));
-    T* packed = row_panel_ + j * strip.rows;
+  /// Copies the pivot columns of the rows from `first` to `last`, which lie on one side of the
+  /// pivots. In a symmetric matrix, it brings their mirror image in the pivot rows up to date.
+  void save_columns(size_t k, size_t first, size_t last) {
+    if (first >= last) return;
+    const View<T> saved = saved_columns(first, last - first, k);
+    const View<T> image = d_.block(k, first, extent(k), saved.rows);
+    if (symmetric_ && first > k) return transpose(image, saved);
+    copy(d_.block(first, k, saved.rows, extent(k)), saved);
+    if (symmetric_) transpose(saved, image);
+  }
+
+  /// Updates and packs a strip of the pivot rows.
+  void update_pivot_rows(size_t k, size_t first, size_t last) {
+    const View<T> strip = d_.block(k, first, extent(k), last - first);
+    T* packed = row_panel_ + first * strip.rows;
     kernels_.pack(strip, packed);
-    if (j >= k && j + strip.columns <= k + strip.rows) return;  // inside the closed pivot tile
+    if (first >= k && last <= k + strip.rows) return;  // inside the closed pivot tile
     kernels_.relax(strip, closed_pivot(k), packed);
     kernels_.pack(strip, packed);
   }
 
   /// Phase 3. Each tile has one owner, which reads only the two panels. Tasks start at the next
   /// pivot tile and run down the columns, so a thread finds its part of the row panel in L2.
-  void relax_other_rows(size_t k, bool symmetric) {
+  void relax_other_rows(size_t k) {
     const size_t next = k + extent(k);
     const size_t down = blocks_ - 1;
     const size_t across = ceil_div(n_, tile_width_);
     parallel_for(down * across, threads_, [&](size_t task, int worker) {
-      const size_t i = block_after(k, 1 + task % down);
-      const size_t j = (next / tile_width_ + task / down) % across * tile_width_;
-      const size_t first = symmetric ? std::max(j, i / kStripLanes<T> * kStripLanes<T>) : j;
-      if (const size_t last = std::min(j + tile_width_, n_); first < last) {
-        kernels_.relax(d_.block(i, first, extent(i), last - first), saved_columns(i, k),
-                       row_panel_ + first * extent(k));
-      }
+      relax_tile(k, block_after(k, 1 + task % down),
+                 (next / tile_width_ + task / down) % across * tile_width_);
       if (task == 0 && next < n_) close_pivot(next);
       pulse_.beat_if_due(worker, fraction_done(k, 1.0 * task / (down * across)));
     });
+  }
+
+  /// Relaxes what is kept up to date of the tile at (i, j), in whole strips.
+  void relax_tile(size_t k, size_t i, size_t j) {
+    constexpr size_t kStrip = kStripLanes<T>;
+    const auto relax = [&](size_t top, size_t bottom, size_t left, size_t right) {
+      const size_t first = std::max(left, j);
+      const size_t last = std::min({right, j + tile_width_, n_});
+      if (first >= last) return;
+      kernels_.relax(d_.block(top, first, bottom - top, last - first),
+                     saved_columns(top, bottom - top, k), row_panel_ + first * extent(k));
+    };
+    const size_t end = i + extent(i);
+    if (!symmetric_) return relax(i, end, 0, n_);
+    const size_t diagonal = i / kStrip * kStrip;
+    if (i < k) relax(i, end, 0, diagonal);
+    for (size_t top = i; top < end; top += kStrip) {
+      const size_t bottom = std::min(top + kStrip, end);
+      relax(top, bottom, diagonal, round_up(bottom, kStrip));
+    }
+    const size_t next = k + extent(k);
+    if (next < n_) relax(i, end, std::max(round_up(end, kStrip), next / kStrip * kStrip), n_);
   }
 
   const View<T> d_;
   const size_t n_;
   const TileKernels<T>& kernels_;
   const int threads_;
+  const bool symmetric_;
   Pulse pulse_;
   const ScratchSizes sizes_;
   const size_t blocks_;

@@ -1,4 +1,4 @@
-// The two triangles of a symmetric matrix: comparing them, and copying the upper to the lower.
+// The two triangles of a symmetric matrix: comparing them, and copying one to the other.
 #pragma once
 
 #include <algorithm>
@@ -65,37 +65,48 @@ class MirrorImage {
   T image_[kSide][kSide] = {};
 };
 
-/// Calls visit(entries, their mirror images, count) for runs that cover the part below the diagonal
-/// of a block of `d`.
+/// Calls visit(entries of `to`, their mirror images in `from`, count) for runs that cover `to`.
 template <class T>
-void with_images(View<T> d, std::size_t top, std::size_t left, std::size_t height,
-                 std::size_t width, auto&& visit) {
+void with_images(View<const T> from, View<T> to, auto&& visit) {
   constexpr std::size_t kSide = policy::kMirrorSide;
   MirrorImage<T> image;
-  for (std::size_t i = top; i < top + height; i += kSide) {
-    const std::size_t rows = std::min(kSide, top + height - i);
-    for (std::size_t j = left; j < left + width && j <= i; j += kSide) {
-      const std::size_t columns = std::min(kSide, left + width - j);
-      image.take(d.block(j, i, columns, rows));
+  for (std::size_t i = 0; i < to.rows; i += kSide) {
+    const std::size_t rows = std::min(kSide, to.rows - i);
+    for (std::size_t j = 0; j < to.columns; j += kSide) {
+      const std::size_t columns = std::min(kSide, to.columns - j);
+      image.take(from.block(j, i, columns, rows));
       for (std::size_t y = 0; y < rows; ++y) {
-        const std::size_t count = std::min(columns, i + y - j);
         // A constant count lets the compiler use whole vectors.
-        if (count == kSide) {
-          visit(d.row(i + y) + j, image.row(y), kSide);
+        if (columns == kSide) {
+          visit(to.row(i + y) + j, image.row(y), kSide);
         } else {
-          visit(d.row(i + y) + j, image.row(y), count);
+          visit(to.row(i + y) + j, image.row(y), columns);
         }
       }
     }
   }
 }
 
-/// Copies into the part below the diagonal of a block, whose corner is at multiples of kMirrorSide.
+/// The two do not overlap.
 template <class T>
-void mirror(View<T> d, std::size_t top, std::size_t left, std::size_t height, std::size_t width) {
-  with_images(d, top, left, height, width, [](T* entries, const T* images, std::size_t count) {
+void transpose(View<T> from, View<T> to) {
+  with_images<T>(from, to, [](T* entries, const T* images, std::size_t count) {
     std::memcpy(entries, images, count * sizeof(T));
   });
+}
+
+/// Copies the part of a square below its diagonal to that above.
+template <class T>
+void mirror(View<T> d) {
+  for (std::size_t top = 0; top < d.rows; top += policy::kMirrorSide) {
+    const std::size_t end = std::min(top + policy::kMirrorSide, d.rows);
+    for (std::size_t i = top; i < end; ++i) {
+      for (std::size_t j = i + 1; j < end; ++j) d.row(i)[j] = d.row(j)[i];
+    }
+    if (end == d.rows) break;
+    transpose(d.block(end, top, d.rows - end, end - top),
+              d.block(top, end, end - top, d.rows - end));
+  }
 }
 
 template <class T>
@@ -105,8 +116,10 @@ bool is_symmetric(View<T> d, int threads) {
     if (std::memcmp(entries, images, count * sizeof(T)) != 0) differs.test_and_set();
   };
   parallel_ranges(d.rows, policy::kFullDepth, threads, [&](std::size_t top, std::size_t end, int) {
-    for (std::size_t left = 0; left < end && !differs.test(); left += policy::kFullDepth) {
-      with_images(d, top, left, end - top, std::min(policy::kFullDepth, end - left), compare);
+    for (std::size_t left = top; left < d.rows && !differs.test(); left += policy::kFullDepth) {
+      const std::size_t width = std::min(policy::kFullDepth, d.rows - left);
+      with_images<T>(d.block(left, top, width, end - top), d.block(top, left, end - top, width),
+                     compare);
     }
   });
   return !differs.test();

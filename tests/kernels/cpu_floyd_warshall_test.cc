@@ -116,20 +116,21 @@ TYPED_TEST(CpuFloydWarshall, PanelsWithoutPaths) {
 }
 
 /// For sizes where the triple loop is too slow. Each run of 600 vertices is a one-way ring in
-/// random order, so every distance is known and has only one path.
+/// random order, or all are one two-way ring, so every distance is known.
 template <class T>
-void check_rings(size_t n, int threads) {
-  constexpr size_t kRing = 600;
+void check_rings(size_t n, int threads, bool two_way = false) {
+  const size_t ring = two_way ? n : 600;
   std::vector<size_t> place(n);
   std::iota(place.begin(), place.end(), 0);
   std::mt19937_64 random(n);
-  for (size_t first = 0; first < n; first += kRing) {
-    std::shuffle(place.data() + first, place.data() + std::min(first + kRing, n), random);
+  for (size_t first = 0; first < n; first += ring) {
+    std::shuffle(place.data() + first, place.data() + std::min(first + ring, n), random);
   }
   const auto steps = [&](size_t i, size_t j) {
-    if (i / kRing != j / kRing) return kNoPath<T>;
-    const size_t length = std::min(kRing, n - i / kRing * kRing);
-    return T((place[j] + length - place[i]) % length);
+    if (i / ring != j / ring) return kNoPath<T>;
+    const size_t length = std::min(ring, n - i / ring * ring);
+    const size_t ahead = (place[j] + length - place[i]) % length;
+    return T(two_way ? std::min(ahead, length - ahead) : ahead);
   };
   GuardedMatrix<T> d(n, n, 1);
   GuardedMatrix<T> expected = d;
@@ -141,6 +142,7 @@ void check_rings(size_t n, int threads) {
 TYPED_TEST(CpuFloydWarshall, PivotTilesThatAreThemselvesBlocked) {
   static_assert(policy::pivot_count(1536) > policy::kDirectVertices);
   check_rings<TypeParam>(1536 + 65, 64);
+  if (std::is_same_v<TypeParam, std::int32_t>) check_rings<TypeParam>(1536 + 65, 3, true);
 }
 
 TEST(CpuFloydWarshallAtScale, DeepestRounds) {
