@@ -65,8 +65,8 @@ Team::Wait World::start(const Message& message,
   std::size_t at = 0;
   do {  // even an empty message is a meeting
     const std::size_t count = std::min(kPieceBytes, message.size - at);
-    check_status(
-        start(message.data.get() + at, static_cast<int>(count), &request->requests.emplace_back()));
+    check_status(start(message.data.get() + at, static_cast<int>(count),
+                       &request->requests.emplace_back(MPI_REQUEST_NULL)));
     at += count;
   } while (at < message.size);
   return [this, request] {
@@ -87,6 +87,18 @@ bool World::has_ended(Request& request) {
   return request.done;
 }
 
+/// Unlike has_ended(), it leaves the requests and any error to those who wait for them.
+bool World::is_moving() const {
+  for (const auto& request : unfinished_) {
+    for (MPI_Request piece : request->requests) {
+      int ended = 0;
+      MPI_Request_get_status(piece, &ended, MPI_STATUS_IGNORE);
+      if (ended == 0) return true;
+    }
+  }
+  return false;
+}
+
 void World::watch(const std::stop_token& closing) {
   std::optional<Stopwatch> since_hearing;
   while (!closing.stop_requested()) {
@@ -97,7 +109,7 @@ void World::watch(const std::stop_token& closing) {
       stop_.request_stop();
     }
     if (since_hearing && since_hearing->seconds() > kGraceSeconds) abort(*heard_);
-    const bool busy = !unfinished_.empty();
+    const bool busy = is_moving();
     lock.unlock();
     std::this_thread::sleep_for(busy ? 1ms : 10ms);
   }

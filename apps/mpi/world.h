@@ -49,6 +49,7 @@ class World {
   };
 
   bool has_ended(Request& request);
+  bool is_moving() const;
   void watch(const std::stop_token& closing);
   void listen();
   void send_to_first(const cli::Failure& failure);

@@ -18,6 +18,19 @@ std::vector<std::size_t> own_but(const Axis& axis, std::size_t first, std::size_
   return tiles;
 }
 
+/// The tile where it lies, or a copy if it is in a file or `may_change`.
+Message message_of(const Tile& tile, bool may_change) {
+  const bool copies = may_change || tile.store->memory() == nullptr;
+  Message message(copies ? tile.rows * tile.row_bytes : 0);
+  if (copies) {
+    tile.read(0, Tile::in(message, tile.rows, tile.row_bytes).in_place());
+  } else {
+    message.data = {tile.store, tile.in_place().data};
+    message.size = tile.rows * tile.row_bytes;
+  }
+  return message;
+}
+
 }  // namespace
 
 const Placed& Schedule::Operand::arrived() {
@@ -63,15 +76,14 @@ Schedule::Operand Schedule::broadcast(std::size_t i, std::size_t j, Team& team, 
   if (team.size() == 1) return {own(i, j), {}};
   const std::size_t rows = layout_.rows.extent(i);
   const std::size_t row_bytes = layout_.columns.extent(j) * own_.entry_bytes();
-  const Message message(rows * row_bytes);
-  const Placed copy{Tile::in(message, rows, row_bytes), {i, j}};
   const bool sends = team.rank() == root;
-  if (sends) {
-    pipeline_.finish();
-    own(i, j).tile.read(0, copy.tile.in_place());
-  }
+  if (sends) pipeline_.finish();
+  // Until its round ends and the message has left, only the next pivot changes a tile of a cross.
+  const bool may_change = i + 1 == j || j + 1 == i;
+  const Message message =
+      sends ? message_of(own(i, j).tile, may_change) : Message(rows * row_bytes);
   const Team::Wait& wait = next_.messages.emplace_back(team.broadcast(root, message));
-  return {copy, sends ? Team::Wait() : wait};
+  return {{Tile::in(message, rows, row_bytes), {i, j}}, sends ? Team::Wait() : wait};
 }
 
 void Schedule::relax(std::size_t i, std::size_t j, bool closes) {
