@@ -68,6 +68,8 @@ def main() -> None:
             compare_speed(build, "sparse, Sydney", sydney, "--through-zones", "--method", "sparse")
             grid = generate("grid.gr", "grid", "300x300", heaviest=1000)
             compare_speed(build, "sparse, 300 x 300 grid", grid, "--method", "sparse")
+            flags = [grid, "--undirected", "--method", "sparse"]
+            compare_speed(build, "sparse, the same undirected", *flags)
         if Path("speed") not in parts:
             graph, tiny = generate("random.gr", "random", n), generate("tiny.gr", "grid", "2x2")
             for down, across in ((2, 1), (3, 1), (2, 2)):

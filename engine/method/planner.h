@@ -8,6 +8,7 @@
 #include "engine/method/rates.h"
 #include "engine/method/steady_memory.h"
 #include "engine/runtime/gpu.h"
+#include "engine/runtime/partners.h"
 #include "engine/tiles/tiling.h"
 
 namespace apsp {
@@ -94,6 +95,8 @@ class Planner {
   std::shared_ptr<const void> hierarchy;
   /// The search method's, likewise.
   std::shared_ptr<const void> search_sample;
+  /// If given, the ranks that may divide the contraction.
+  Partners* partners = nullptr;
 
  private:
   std::size_t device_room(const Candidate& candidate);

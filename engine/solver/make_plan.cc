@@ -88,8 +88,11 @@ Plan make_plan(const Problem& problem, const PlanRequest& asked) {
   // A resumed run chooses as the earlier one did, and every rank as the first does.
   if (const auto earlier = recalled_choice(asked.checkpoint))
     std::tie(held.device, held.method) = *earlier;
+  Partners partners(*asked.team);
   std::optional<Planner> planner(std::in_place, problem, held);
+  planner->partners = &partners;
   const Choice own = choose(*planner);
+  partners.part();
   if (const Choice agreed = first_ranks_choice(problem, *asked.team, own); agreed != own) {
     std::tie(held.device, held.method) = agreed;
     choose(planner.emplace(problem, held));

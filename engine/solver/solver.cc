@@ -10,6 +10,7 @@
 #include "engine/runtime/block_progress.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
+#include "engine/runtime/partners.h"
 #include "engine/runtime/value_type.h"
 #include "engine/solver/rank_rows.h"
 #include "engine/solver/solver_state.h"
@@ -86,6 +87,15 @@ void SolverState::summarise_the_rest() {
   std::vector<Vertex> rest;
   for (Vertex row = 0; row < problem.rows(); ++row) {
     if (!summarised[row]) rest.push_back(row);
+  }
+  if (team().size() > 1) {
+    const Hand hand =
+        rest.size() == problem.rows() ? plan.runner->deal(team().rank(), team().size()) : Hand();
+    if (have_same_key(team(), hand.key)) {
+      run(hand.rows, {}, nullptr, true);
+      summarised.assign(problem.rows(), true);
+      return;
+    }
   }
   if (rest.empty()) return;
   const std::vector<Vertex> own = owned_by(team().rank(), rest);

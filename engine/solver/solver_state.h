@@ -36,9 +36,9 @@ struct SolverState {
                 const DenseMatrix* out, bool only_totals = false);
   std::size_t block_rows() const;
   void summarise(Vertex row, const RowFigures& figures);
-  void summarise_the_rest();
 
   /// All ranks call these together, with the same arguments, and get the same answer.
+  void summarise_the_rest();
   Totals team_totals() const;
   Reduction reduce_together(const ReductionRequest& request);
   void read_together(std::span<const Vertex> rows, const DenseMatrix& out);

@@ -19,8 +19,9 @@ namespace {
 template <class T>
 class Contractor {
  public:
-  Contractor(const Digraph<T>& graph, const Control& control)
+  Contractor(const Digraph<T>& graph, const Control& control, Partners* partners)
       : control_(control),
+        partners_(partners),
         workers_(thread_count(control)),
         marks_(graph.size(), Mark::kFree),
         lists_(graph.size()) {
@@ -255,7 +256,7 @@ class Contractor {
       const Dissection tree = dissect(heads, control_);
       result_.steps += tree.steps;
       limits.steps -= result_.steps;
-      fronts = contract_fronts(graph, tree, limits, control_);
+      fronts = contract_fronts(graph, tree, limits, control_, partners_);
     }
     result_.steps += fronts.steps;
     cramped_ = fronts.cramped;
@@ -335,6 +336,7 @@ class Contractor {
   }
 
   const Control& control_;
+  Partners* partners_;
   std::vector<cpu::Private<Worker>> workers_;
   std::vector<Mark> marks_;
   std::vector<List> lists_;
@@ -352,14 +354,15 @@ class Contractor {
 
 template <class T>
 Contraction<T> contract(const Digraph<T>& graph, const ContractionLimits& limits,
-                        const Control& control) {
-  Contraction<T> contraction = Contractor<T>(graph, control).run(limits);
+                        const Control& control, Partners* partners) {
+  Contraction<T> contraction = Contractor<T>(graph, control, partners).run(limits);
   return_freed_memory(control);
   return contraction;
 }
 
-#define APSP_INSTANTIATE(T) \
-  template Contraction<T> contract(const Digraph<T>&, const ContractionLimits&, const Control&);
+#define APSP_INSTANTIATE(T)                                                                     \
+  template Contraction<T> contract(const Digraph<T>&, const ContractionLimits&, const Control&, \
+                                   Partners*);
 APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp

@@ -8,6 +8,8 @@
 
 namespace apsp {
 
+class Partners;
+
 /// The arcs between a node and `other`; kNoPath where there is none.
 template <class T>
 struct Neighbour {
@@ -65,10 +67,10 @@ double contraction_bytes(std::size_t nodes, std::size_t arcs, int threads) {
          static_cast<double>(arcs * sizeof(Neighbour<T>)) / kListFraction;
 }
 
-/// The result does not depend on the number of threads. Throws ResourceError if the limits allow
-/// more than the memory does.
+/// The result depends neither on the number of threads nor on `partners`, who divide the fronts.
+/// Throws ResourceError if the limits allow more than the memory does.
 template <class T>
 Contraction<T> contract(const Digraph<T>& graph, const ContractionLimits& limits,
-                        const Control& control);
+                        const Control& control, Partners* partners = nullptr);
 
 }  // namespace apsp

@@ -9,6 +9,7 @@
 
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
+#include "engine/sparse/subtree_exchange.h"
 #include "engine/sparse/tuning.h"
 #include "kernels/cpu/front.h"
 #include "kernels/cpu/parallel.h"
@@ -216,9 +217,10 @@ std::vector<Effort> efforts_of(const Dissection& tree, std::size_t length_bytes)
 
 struct Subtrees {
   std::vector<Vertex> roots;
-  std::size_t core = 0;   ///< The nodes above them.
-  double steps = 0;       ///< The least limit that gives these.
-  double most_bytes = 0;  ///< That one of them takes meanwhile.
+  std::vector<double> steps_of;  ///< Each of them.
+  std::size_t core = 0;          ///< The nodes above them.
+  double steps = 0;              ///< The least limit that gives these.
+  double most_bytes = 0;         ///< That one of them takes meanwhile.
   bool cramped = false;
 };
 
@@ -251,6 +253,7 @@ Subtrees choose_subtrees(const Dissection& tree, const ContractionLimits& limits
                           steps <= std::max(kSmallSubtreeSteps, total / (2 * limits.threads));
     if (is_worth && total * step <= limits.steps && bytes <= limits.bytes / 2) {
       chosen.roots.push_back(f);
+      chosen.steps_of.push_back(steps);
       chosen.steps = std::max(chosen.steps, total * step);
       chosen.most_bytes = std::max(chosen.most_bytes, bytes);
     } else {
@@ -267,7 +270,8 @@ Subtrees choose_subtrees(const Dissection& tree, const ContractionLimits& limits
 /// Half of limits.bytes is for the fronts at work, and half for the shortcuts that they find.
 template <class T>
 ContractedFronts<T> contract_fronts(const Lists<Neighbour<T>>& graph, const Dissection& tree,
-                                    const ContractionLimits& limits, const Control& control) {
+                                    const ContractionLimits& limits, const Control& control,
+                                    Partners* partners) {
   const bool symmetric =
       std::ranges::all_of(graph.all, [](Neighbour<T> n) { return n.out == n.in; });
   const std::size_t ways = symmetric ? 1 : 2;
@@ -282,19 +286,28 @@ ContractedFronts<T> contract_fronts(const Lists<Neighbour<T>>& graph, const Diss
   // The sum passes the room sooner or later, or never, whatever the order of the tasks.
   std::atomic<std::size_t> found = 0;
   const auto is_full = [&] { return static_cast<double>(found * sizeof(Neighbour<T>)) > room; };
-  cpu::parallel_for(subtrees.size(), static_cast<int>(workers), [&](std::size_t i, int worker) {
-    if (worker == 0) report(control, "contracting fronts", fraction(i, subtrees.size()));
-    if (is_full()) return;
-    subtrees[i] = SubtreeContractor<T>(graph, ways, tree, control).run(roots[i]);
-    found += subtrees[i].neighbours.all.size();
-  });
+  const auto contract_if = [&](const std::function<bool(std::size_t)>& is_wanted) {
+    cpu::parallel_for(subtrees.size(), static_cast<int>(workers), [&](std::size_t i, int worker) {
+      if (!is_wanted(i) || is_full()) return;
+      if (worker == 0) report(control, "contracting fronts", fraction(i, subtrees.size()));
+      subtrees[i] = SubtreeContractor<T>(graph, ways, tree, control).run(roots[i]);
+      found += subtrees[i].neighbours.all.size();
+    });
+  };
+  if (partners != nullptr && partners->size() > 1) {
+    const std::vector<int> owners = deal_subtrees(chosen.steps_of, partners->size());
+    contract_if([&](std::size_t i) { return owners[i] == partners->rank(); });
+    if (!is_full()) exchange_subtrees<T>(*partners, graph, roots, owners, room, subtrees);
+  }
+  contract_if([&](std::size_t i) { return subtrees[i].nodes.empty(); });
   if (is_full()) return {{}, chosen.steps, true};
   return {std::move(subtrees), chosen.steps, chosen.cramped};
 }
 
 #define APSP_INSTANTIATE(T)                                                                   \
   template ContractedFronts<T> contract_fronts(const Lists<Neighbour<T>>&, const Dissection&, \
-                                               const ContractionLimits&, const Control&);
+                                               const ContractionLimits&, const Control&,      \
+                                               Partners*);
 APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE)
 
 }  // namespace apsp

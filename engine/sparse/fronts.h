@@ -26,9 +26,10 @@ struct ContractedFronts {
   bool cramped = false;  ///< Whether more time or memory would have given another result.
 };
 
-/// `tree` is the dissection of `graph`.
+/// `tree` is the dissection of `graph`. `partners` may be null.
 template <class T>
 ContractedFronts<T> contract_fronts(const Lists<Neighbour<T>>& graph, const Dissection& tree,
-                                    const ContractionLimits& limits, const Control& control);
+                                    const ContractionLimits& limits, const Control& control,
+                                    Partners* partners);
 
 }  // namespace apsp

@@ -263,7 +263,8 @@ class HierarchyMaker {
                                    front_fraction(problem_, rates_, planner_.threads()),
                                    real(planner_.threads()),
                                    hopeless};
-    return contract(*arcs, as_before(planner_.asked().checkpoint, limits), control);
+    return contract(*arcs, as_before(planner_.asked().checkpoint, limits), control,
+                    planner_.partners);
   }
 
   SharedHierarchy<T> build(const Contraction<T>& contraction, int threads) {

@@ -3,9 +3,11 @@
 #include "engine/method/consumer.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
+#include "engine/runtime/partners.h"
 #include "engine/runtime/tuning.h"
 #include "engine/sparse/runners.h"
 #include "engine/sparse/tiled_core.h"
+#include "engine/table/rows.h"
 #include "kernels/cpu/floyd_warshall.h"
 #include "kernels/cpu/fold.h"
 #include "kernels/cpu/sweep.h"
@@ -132,6 +134,18 @@ class CpuSparse final : public Runner {
   }
 
   std::size_t batch_rows() const override { return writers_ * written_lanes_; }
+
+  /// The panels of one process, in turn. Pairs are halved by the cells and the order of the lines.
+  Hand deal(int rank, int ranks) const override {
+    const std::vector<Vertex> tour =
+        hierarchy_.by_position(problem_, order_, first_rows(problem_.rows()));
+    Hand hand{.key = key_of<Vertex>(tour, problem_.network.is_symmetric() ? 1 : 0)};
+    hand.key = key_of<Vertex>(hierarchy_.node_at, key_of<std::size_t>(hierarchy_.cells, hand.key));
+    for (std::size_t i = 0; i < tour.size(); ++i) {
+      if (static_cast<int>(i / kLanes % ranks) == rank) hand.rows.push_back(tour[i]);
+    }
+    return hand;
+  }
 
   double reserved_bytes() const override {
     const std::size_t staged = workers_[0].value.staging ? 0 : problem_.columns() * batch_rows();

@@ -83,6 +83,16 @@ def test_the_same_bytes(apsp: Any, mpi: Ranks, graph: str, method: str, ranks: i
     assert sorted(os.listdir()) == ["g.gr", "g.txt", "many.bin", "one.bin"]
 
 
+def test_ranks_share_a_contraction_if_they_plan_alike(apsp: Any, mpi: Ranks) -> None:
+    apsp("generate", "grid", "70x71", "--max-weight", 1000, "--out", "g.gr")
+    flags = ["g.gr", "--undirected", "--device", "cpu", "--threads", 1, "--json", "--method"]
+    expected = figures(json.loads(apsp(*flags, "sparse").stdout))
+    for last, shared in [("sparse", True), ("search", False)]:
+        found = mpi.run([*mpi.command(2, *flags, "sparse"), ":", *mpi.part(1, *flags, last)])
+        assert figures(found) == expected
+        assert (found["ranks"][2]["received_bytes"] > 100_000) == shared
+
+
 @pytest.mark.parametrize("method", ["dense", "sparse"])
 def test_two_ranks_share_a_gpu(apsp: Any, mpi: Ranks, graph: str, method: str) -> None:
     if not apsp.json("devices")["gpus"]:

@@ -4,10 +4,12 @@
 #include <bit>
 
 #include "back_end.h"
+#include "engine/runtime/partners.h"
 #include "engine/solver/solver_state.h"
 #include "engine/sparse/restriction.h"
 #include "engine/sparse/separator.h"
 #include "engine/table/rows.h"
+#include "support/thread_team.h"
 
 namespace apsp::test {
 namespace {
@@ -147,9 +149,17 @@ class MeshContraction : public testing::Test {
     }
   }
 
-  Lengths contracted(int threads, double steps = 1e12, double bytes = 1e9) const {
+  Lengths contracted(int threads, double steps = 1e12, double bytes = 1e9,
+                     Partners* partners = nullptr) const {
     return contract(arcs_, {[](std::size_t) { return 100; }, steps, bytes, 1, 4},
-                    {.threads = threads});
+                    {.threads = threads}, partners);
+  }
+
+  static bool are_equal(const Lengths& one, const Lengths& other) {
+    return one.order == other.order && one.neighbours.first == other.neighbours.first &&
+           std::ranges::equal(one.neighbours.all, other.neighbours.all, [](auto a, auto b) {
+             return a.other == b.other && a.out == b.out && a.in == b.in;
+           });
   }
 
   /// Climbs, crosses the core and descends, by Boost.Graph on a graph with two copies of each node.
@@ -192,11 +202,24 @@ TEST_F(MeshContraction, IsSmallAndTheSameOnAnyThreads) {
   EXPECT_EQ(one.unseparated, 0U);
   EXPECT_LT(one.core.size(), 250U);
   EXPECT_LT(one.neighbours.first[one.order.size()], 14 * one.size());  // over 20 without pruning
-  const Lengths five = contracted(5);
-  EXPECT_EQ(one.order, five.order);
-  EXPECT_TRUE(std::ranges::equal(one.neighbours.all, five.neighbours.all, [](auto a, auto b) {
-    return a.other == b.other && a.out == b.out && a.in == b.in;
-  }));
+  EXPECT_TRUE(are_equal(one, contracted(5)));
+}
+
+TEST_F(MeshContraction, IsTheSameOnRanksWhateverTheLastOneDoes) {
+  const Lengths whole = contracted(1);
+  // The last rank has the same memory, too little for the same fronts or for any, or none at all.
+  for (const double bytes : {1e9, 1e6, 4e5, 0.0}) {
+    const Lengths last = contracted(1, 1e12, bytes);
+    ThreadTeam::run(3, [&](Team& team) {
+      Partners partners(team);
+      const bool is_last = team.rank() == 2;
+      EXPECT_TRUE(
+          are_equal(contracted(2, 1e12, is_last ? bytes : 1e9, &partners), is_last ? last : whole));
+      EXPECT_TRUE(is_last || partners.size() == (bytes == 1e9 ? 3 : 1)) << bytes;
+      partners.part();
+      EXPECT_EQ(team.least(team.rank() + 1), 1);
+    });
+  }
 }
 
 TEST_F(MeshContraction, LeavesALargerCoreWhenShortOfTimeOrMemory) {
