@@ -52,7 +52,7 @@ class Contractor {
   static constexpr std::string_view kPurpose = "contracting";
   /// Lists grow by a few entries in round after round, so they get up to this many to spare.
   static constexpr std::size_t kSpareEntries = 16;
-  /// One thread picks the nodes, and asks for the list of the one this far ahead.
+  /// Lists lie all over memory, so each is asked for this many nodes before it is needed.
   static constexpr std::size_t kAhead = 8;
 
   using List = std::vector<Neighbour<T>>;
@@ -92,8 +92,9 @@ class Contractor {
     }
   };
 
+  /// Calls body(some of the nodes, worker) for consecutive parts of them.
   template <class Body>
-  void for_each(const std::vector<Vertex>& nodes, std::size_t work, Body&& body) {
+  void for_each_part(std::span<const Vertex> nodes, std::size_t work, Body&& body) {
     constexpr std::size_t kWorkPerTask = 4096;
     const std::size_t grain = nodes.size() / (work / kWorkPerTask + 1) + 1;
     cpu::parallel_ranges(nodes.size(), grain, static_cast<int>(workers_.size()),
@@ -101,12 +102,43 @@ class Contractor {
                            check_stop(control_);
                            Worker& worker = workers_[index].value;
                            worker.place.resize(marks_.size(), kNoVertex);
-                           for (std::size_t i = first; i < last; ++i) body(nodes[i], worker);
+                           body(nodes.subspan(first, last - first), worker);
                          });
     for (auto& [worker] : workers_) {
       result_.steps += static_cast<double>(std::exchange(worker.steps, 0));
       bytes_ += static_cast<double>(std::exchange(worker.grown, 0) * sizeof(Neighbour<T>));
     }
+  }
+
+  template <class Body>
+  void for_each(std::span<const Vertex> nodes, std::size_t work, Body&& body) {
+    for_each_part(nodes, work, [&](std::span<const Vertex> part, Worker& worker) {
+      for (const Vertex node : part) body(node, worker);
+    });
+  }
+
+  /// The same for a `body` that reads the lists of the node's neighbours with the mark `read`.
+  template <class Body>
+  void for_each_around(std::span<const Vertex> nodes, std::size_t work, Mark read, Body&& body) {
+    for_each_part(nodes, work, [&](std::span<const Vertex> part, Worker& worker) {
+      const auto ahead = [&](std::size_t i) -> const List& {
+        return lists_[part[std::min(i, part.size() - 1)]];
+      };
+      // A long list keeps the memory busy by itself.
+      const auto start_of = [](const List& list) {
+        return std::span(list).first(std::min(list.size(), 2 * kAhead));
+      };
+      for (std::size_t i = 0; i < part.size(); ++i) {
+        __builtin_prefetch(&ahead(i + 2 * kAhead));
+        __builtin_prefetch(ahead(i + kAhead).data());
+        for (const Neighbour<T>& neighbour : start_of(ahead(i + kAhead / 2)))
+          __builtin_prefetch(&lists_[neighbour.other]);
+        for (const Neighbour<T>& neighbour : start_of(ahead(i + kAhead / 4))) {
+          if (marks_[neighbour.other] == read) __builtin_prefetch(lists_[neighbour.other].data());
+        }
+        body(part[i], worker);
+      }
+    });
   }
 
   /// A round looks at so many nodes of least degree. More make more fill; fewer, more rounds.
@@ -126,11 +158,12 @@ class Contractor {
       result_.complete = picked_.empty() && !cramped_;
       if (picked_.empty()) break;
       require_memory(control_, growth, kPurpose);
-      for_each(picked_, work, [&](Vertex node, Worker& worker) { prune(node, worker); });
-      for_each(touched_, work, [&](Vertex node, Worker& worker) { bypass(node, worker); });
-      for (const Vertex node : touched_) marks_[node] = Mark::kFree;
-      std::erase_if(result_.core, [&](Vertex node) { return marks_[node] == Mark::kContracted; });
       result_.order.insert(result_.order.end(), picked_.begin(), picked_.end());
+      split_core();
+      for_each_around(picked_, work, Mark::kFree,
+                      [&](Vertex node, Worker& worker) { prune(node, worker); });
+      for_each_around(touched_, work, Mark::kContracted,
+                      [&](Vertex node, Worker& worker) { bypass(node, worker); });
     }
     return false;
   }
@@ -157,7 +190,6 @@ class Contractor {
   /// Picks greedily among the nodes of least degree, while the lists cannot grow past `room`.
   Round pick(double room) {
     picked_.clear();
-    touched_.clear();
     Round round;
     std::size_t considered = 0;
     for (std::size_t degree = 0; degree < by_degree_.size() && considered <= enough(); ++degree) {
@@ -178,14 +210,32 @@ class Contractor {
         marks_[node] = Mark::kContracted;
         picked_.push_back(node);
         round.work += (degree + 2) * (degree + 2);
-        for (const Neighbour<T>& neighbour : lists_[node]) {
-          if (std::exchange(marks_[neighbour.other], Mark::kTouched) == Mark::kFree) {
-            touched_.push_back(neighbour.other);
-          }
-        }
+        for (const Neighbour<T>& neighbour : lists_[node]) marks_[neighbour.other] = Mark::kTouched;
       }
     }
     return round;
+  }
+
+  /// Takes the picked nodes out of the core, and lists them and the touched ones in its order, in
+  /// which neighbours are often close. It has no branch, as marks follow no pattern.
+  void split_core() {
+    std::vector<Vertex>& core = result_.core;
+    picked_.resize(picked_.size() + 1);
+    touched_.resize(core.size());
+    std::size_t picked = 0;
+    std::size_t touched = 0;
+    std::size_t kept = 0;
+    for (const Vertex node : core) {
+      const Mark mark = marks_[node];
+      picked_[picked] = touched_[touched] = core[kept] = node;
+      picked += mark == Mark::kContracted;
+      touched += mark == Mark::kTouched;
+      kept += mark != Mark::kContracted;
+      marks_[node] = mark == Mark::kTouched ? Mark::kFree : mark;
+    }
+    picked_.resize(picked);
+    touched_.resize(touched);
+    core.resize(kept);
   }
 
   /// Whether two legs can stand in for an arc. As each is lighter than the arc, no set of arcs can
@@ -250,7 +300,7 @@ class Contractor {
                       static_cast<double>(arcs * sizeof(Neighbour<T>));
       cramped_ |= limits.bytes <= 0;
       if (cramped_) return false;
-      const Lists<Neighbour<T>> graph = lists_of(left);
+      const Lists<Neighbour<T>> graph = lists_of(left, left);
       Lists<Vertex> heads{graph.first, std::vector<Vertex>(arcs)};
       std::ranges::transform(graph.all, heads.all.begin(), &Neighbour<T>::other);
       const Dissection tree = dissect(heads, control_);
@@ -306,8 +356,9 @@ class Contractor {
     return lists_[node].empty() && !in_fronts_.empty() ? in_fronts_[node] : std::span(lists_[node]);
   }
 
-  /// The lists of `nodes` in one array. Neighbour::other is an index into `nodes`.
-  Lists<Neighbour<T>> lists_of(const std::vector<Vertex>& nodes) {
+  /// The lists of `nodes` in one array. Neighbour::other is an index into `nodes`. They are read
+  /// in the order of `rising`, which has the same nodes.
+  Lists<Neighbour<T>> lists_of(std::span<const Vertex> nodes, std::span<const Vertex> rising) {
     std::vector<Vertex> index(lists_.size());
     Lists<Neighbour<T>> lists;
     lists.first.resize(nodes.size() + 1);
@@ -319,7 +370,7 @@ class Contractor {
                    kPurpose);
     reserve_large(lists.all, lists.first.back());
     lists.all.resize(lists.first.back());
-    for_each(nodes, lists.all.size(), [&](Vertex node, Worker&) {
+    for_each(rising, lists.all.size(), [&](Vertex node, Worker&) {
       Neighbour<T>* packed = lists.all.data() + lists.first[index[node]];
       for (const auto [other, out, in] : list_of(node)) *packed++ = {index[other], out, in};
     });
@@ -330,8 +381,9 @@ class Contractor {
   void pack() {
     std::vector<Vertex> by_rank = result_.order;
     by_rank.insert(by_rank.end(), result_.core.begin(), result_.core.end());
-    result_.neighbours = lists_of(by_rank);
-    for_each(first_rows(lists_.size()), result_.neighbours.all.size(),
+    const std::vector<Vertex> all = first_rows(lists_.size());
+    result_.neighbours = lists_of(by_rank, all);
+    for_each(all, result_.neighbours.all.size(),
              [&](Vertex node, Worker&) { lists_[node] = List(); });
   }
 
