@@ -8,6 +8,7 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <type_traits>
 
@@ -42,8 +43,15 @@ struct LaneVectors {
 #endif
   }
 
+  /// Touches nothing past `count`, which may be another thread's.
   static HWY_INLINE void store_first(std::size_t count, Vector values, T* to) {
+#if HWY_ARCH_X86
     hn::BlendedStore(values, hn::FirstN(Tag(), count), Tag(), to);
+#else  // NEON's would read the whole vector, and write it back.
+    T all[kLanes];
+    store(values, all);
+    std::copy_n(all, count, to);
+#endif
   }
 
   static HWY_INLINE Vector key(Vector values) {

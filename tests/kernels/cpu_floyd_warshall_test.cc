@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -62,6 +63,25 @@ TYPED_TEST(CpuFloydWarshall, SizesAroundTileEdges) {
 }
 
 TYPED_TEST(CpuFloydWarshall, PowerOfTwoPitch) { check(sparse_graph<TypeParam>(100, 1024 - 100)); }
+
+// Guards cannot show an entry that is written back unchanged, which races with its owner.
+TYPED_TEST(CpuFloydWarshall, TouchesNothingPastTheLastEntry) {
+  constexpr size_t kBytes = 1 << 16;  // whole pages everywhere
+  void* const pages =
+      mmap(nullptr, 2 * kBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  ASSERT_EQ(mprotect(static_cast<char*>(pages) + kBytes, kBytes, PROT_NONE), 0);
+  for (const size_t n : {5, 67}) {
+    auto input = sparse_graph<TypeParam>(n, 0);
+    auto expected = textbook_distances(input);
+    TypeParam* const entries = static_cast<TypeParam*>(pages) + kBytes / sizeof(TypeParam) - n * n;
+    for_each_simd_target([&] {
+      std::copy_n(input.view().data, n * n, entries);
+      floyd_warshall<TypeParam>({entries, n, n, n}, 1);
+      EXPECT_TRUE(std::equal(entries, entries + n * n, expected.view().data)) << simd_name();
+    });
+  }
+  munmap(pages, 2 * kBytes);
+}
 
 TYPED_TEST(CpuFloydWarshall, LargeEnoughForSeveralThreads) {
   check(sparse_graph<TypeParam>(sizeof(TypeParam) == 2 ? 461 : 385), {2, 64});
