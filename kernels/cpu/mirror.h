@@ -74,6 +74,11 @@ void with_images(View<const T> from, View<T> to, auto&& visit) {
     const std::size_t rows = std::min(kSide, to.rows - i);
     for (std::size_t j = 0; j < to.columns; j += kSide) {
       const std::size_t columns = std::min(kSide, to.columns - j);
+      // The hardware does not foresee a walk down columns.
+      for (std::size_t y = j + kSide; y < std::min(j + 2 * kSide, from.rows); ++y) {
+        for (std::size_t x = 0; x < rows; x += policy::kCacheLineBytes / sizeof(T))
+          __builtin_prefetch(from.row(y) + i + x);
+      }
       image.take(from.block(j, i, columns, rows));
       for (std::size_t y = 0; y < rows; ++y) {
         // A constant count lets the compiler use whole vectors.
