@@ -4,7 +4,9 @@
 //   dense_gpu [TYPE:N[:VARIANT]]...
 //
 // TYPE is i16, i32, i64, f32 or f64. VARIANT is `small` or `large` (tiles), `undirected`, or for
-// i32 `host` (apsp::solve, from a matrix in pageable memory to another).
+// i32 `host` (apsp::solve, from a matrix in pageable memory to another) or `call`
+// (floyd_warshall_cuda, by the host's clock).
+#include <apsp/floyd_warshall.h>
 #include <apsp/solve.h>
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
@@ -13,6 +15,7 @@
 #include <atomic>
 #include <cmath>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <sstream>
 #include <string>
@@ -48,6 +51,7 @@ const std::pair<Job, double> kTargetRates[] = {
     {{"i16", 16384, "undirected"}, 48}};
 constexpr double kLeastSymmetryGain = 1.7;
 constexpr double kMostHostSeconds = 0.15;  // beyond the kernels
+const std::map<std::size_t, double> kMostCallSeconds{{1024, 0.45e-3}, {4096, 5.2e-3}};
 
 /// Weights are a hash of their place, so that checking needs no copy of the matrix.
 template <class T>
@@ -109,7 +113,7 @@ double median(std::vector<double> values) {
   return values[(values.size() - 1) / 2];
 }
 
-int repeats(const Job& job) { return job.n <= 4096 ? 7 : job.n <= 16384 ? 3 : 1; }
+int repeats(const Job& job) { return job.n <= 4096 ? 15 : job.n <= 16384 ? 3 : 1; }
 
 template <class T>
 double time_kernels(const Job& job) {
@@ -153,6 +157,22 @@ double time_from_host(const Job& job) {
   return median(seconds);
 }
 
+double time_call(const Job& job) {
+  const cuda::Stream stream;
+  cuda::Array<std::int32_t> memory;
+  const View<std::int32_t> d = memory.as_matrix(job.n, job.n);
+  cuda::Transfer transfer(thread_count({}));
+  std::vector<double> seconds(repeats(job));
+  for (double& taken : seconds) {
+    transfer.upload_with(d, stream, [&](auto first, auto rows) { fill(job, first, rows); });
+    const Stopwatch watch;
+    floyd_warshall_cuda({d.data, job.n, d.pitch}, stream.handle());
+    taken = watch.seconds();
+  }
+  check_rows(job, d, stream);
+  return median(seconds);
+}
+
 /// A relaxation takes a minimum, and a multiprocessor issues 64 of those, on 32 bits, in a clock.
 double peak_words_per_second() {
   int multiprocessors = 0;
@@ -175,6 +195,11 @@ void measure(const Job& job) {
     return score(work + " to host", seconds, "the kernels, " + duration(kernels),
                  1e3 * (seconds - kernels), " ms", " more", {.most = 1e3 * kMostHostSeconds});
   }
+  if (job.variant == "call") {
+    const auto most = kMostCallSeconds.find(job.n);
+    return takes(work, time_call(job), "the kernels, " + duration(time_kernels<T>(directed)),
+                 most == kMostCallSeconds.end() ? std::nullopt : std::optional(most->second));
+  }
   Target target;
   for (const auto& [known, rate] : kTargetRates) {
     if (known == job) target.least = rate;
@@ -196,7 +221,7 @@ void run_job(std::string text) {
   Job job;
   std::istringstream(text) >> job.type >> job.n >> job.variant;
   const std::string variants[] = {"", "small", "large", "undirected"};
-  const bool from_host = job.variant == "host" && job.type == "i32";
+  const bool from_host = (job.variant == "host" || job.variant == "call") && job.type == "i32";
   if (job.n > 0 && (from_host || std::ranges::count(variants, job.variant) > 0)) {
     if (job.type == "i16") return measure<std::int16_t>(job);
     if (job.type == "i32") return measure<std::int32_t>(job);
@@ -204,13 +229,16 @@ void run_job(std::string text) {
     if (job.type == "f32") return measure<float>(job);
     if (job.type == "f64") return measure<double>(job);
   }
-  throw InputError("usage: dense_gpu [i16|i32|i64|f32|f64:N[:small|large|undirected|host]]...");
+  throw InputError(
+      "usage: dense_gpu [i16|i32|i64|f32|f64:N[:small|large|undirected|host|call]]...");
 }
 
 void run(Arguments jobs) {
   if (jobs.empty()) {
     jobs = {"i32:1024",
+            "i32:1024:call",
             "i32:4096",
+            "i32:4096:call",
             "i32:16384",
             "i16:16384",
             "f32:16384",

@@ -55,7 +55,9 @@ template <class T>
 class Bounds {
  public:
   Bounds(const EntrySurvey<T>& survey, std::size_t vertices)
-      : vertices_(vertices), heaviest_(survey.heaviest()), whole_(!survey.has(survey.kFraction)) {}
+      : most_arcs_(survey.has(survey.kGap) ? vertices : 1),
+        heaviest_(survey.heaviest()),
+        whole_(!survey.has(survey.kFraction)) {}
 
   /// Takes in the least distance to each vertex, and writes it to `potentials`. Throws InputError
   /// if the lengths or the entries cannot hold what follows from it.
@@ -84,7 +86,7 @@ class Bounds {
   /// Whether every reduced distance is known to lie below the length type's "no path".
   template <class Length>
   bool surely_fits() const {
-    return heaviest_ * vertices_ + depth_ < ceiling<Length>();
+    return heaviest_ * most_arcs_ + depth_ < ceiling<Length>();
   }
 
   /// The least distance from which one more edge can lead past the length type's range.
@@ -100,7 +102,7 @@ class Bounds {
     return std::numeric_limits<Length>::max() / (std::is_integral_v<Length> ? 1 : 2);
   }
 
-  std::size_t vertices_;
+  std::size_t most_arcs_;  ///< That some path between two vertices needs, if there is any.
   DoubleDouble heaviest_;
   DoubleDouble depth_ = 0;  ///< A reduced weight or distance exceeds its true one by at most this.
   bool whole_;

@@ -14,6 +14,7 @@ class Array {
  public:
   /// Null until it has had room for an item.
   T* data() const { return data_.get(); }
+  std::size_t capacity() const { return capacity_; }
 
   /// Makes room for `count` items. The contents may be lost.
   T* reserve(std::size_t count) {

@@ -24,8 +24,18 @@ __device__ void for_each_row(Band band, Visit visit) {
 
 template <class Visit>
 __device__ void for_each_column(unsigned columns, Visit visit) {
-#pragma unroll 4
+#pragma unroll 16
   for (unsigned j = threadIdx.x; j < columns; j += kWarp) visit(j);
+}
+
+/// Whether the thread's entries left of the diagonal equal their mirror images.
+template <class T>
+__device__ bool is_mirrored(Band band, View<T> d) {
+  bool equal = true;
+  for_each_row(band, [&](unsigned i) {
+    for (unsigned j = threadIdx.x; equal && j < i; j += kWarp) equal = d.row(i)[j] == d.row(j)[i];
+  });
+  return equal;
 }
 
 template <class T>
@@ -51,7 +61,16 @@ __global__ void survey_band(const Band* bands, const View<T>* matrices, Findings
     own.merge({__shfl_xor_sync(kWholeWarp, own.heaviest_bits, step),
                __shfl_xor_sync(kWholeWarp, own.kinds, step)});
   }
-  if (threadIdx.x != 0) return;
+  // Atomics on one address wait for each other, so a block makes one of each.
+  __shared__ typename EntrySurvey<T>::Bits of_warps[kWarps][2];
+  if (threadIdx.x == 0) {
+    of_warps[threadIdx.y][0] = own.heaviest_bits;
+    of_warps[threadIdx.y][1] = own.kinds;
+  }
+  const bool mirrored = __syncthreads_and(d.rows >= kSymmetricVertices && is_mirrored(band, d));
+  if (threadIdx.x != 0 || threadIdx.y != 0) return;
+  for (const auto& other : of_warps) own.merge({other[0], other[1]});
+  if (!mirrored) all.asymmetric = true;
   atomicMax(reinterpret_cast<Bits*>(&all.survey.heaviest_bits), Bits(own.heaviest_bits));
   atomicOr(reinterpret_cast<Bits*>(&all.survey.kinds), Bits(own.kinds));
 }
@@ -115,19 +134,6 @@ __global__ void load_band(const Band* bands, const Entries<T>* entries,
                       [&](unsigned j) { to.row(i)[j] = recast<Length>(__ldg(from.row(i) + j)); });
     }
     if (threadIdx.x == i % kWarp) to.row(i)[i] = 0;  // This thread wrote it above.
-  });
-}
-
-template <class Length>
-__global__ void compare_band(const Band* bands, const View<Length>* lengths, Verdict* verdicts) {
-  const Band band = bands[blockIdx.x];
-  const View<Length> d = lengths[band.index];
-  for_each_row(band, [&](unsigned i) {
-    for (unsigned j = threadIdx.x; j < i; j += kWarp) {
-      if (d.row(i)[j] == d.row(j)[i]) continue;
-      verdicts[band.index].asymmetric = true;
-      return;
-    }
   });
 }
 
@@ -223,12 +229,6 @@ void load_lengths(const Entries<T>* entries, const View<Length>* lengths,
 }
 
 template <class Length>
-void find_asymmetry(const View<Length>* lengths, std::span<const Band> bands, Verdict* verdicts,
-                    const Stream& stream) {
-  launch(compare_band<Length>, bands, stream, lengths, verdicts);
-}
-
-template <class Length>
 void find_hidden_paths(const View<Length>* lengths, const Length* far, std::span<const Band> bands,
                        Verdict* verdicts, const Stream& stream) {
   launch(check_band<Length>, bands, stream, lengths, far, verdicts);
@@ -250,9 +250,8 @@ void store_lengths(const View<Length>* lengths, const Entries<T>* entries,
   template void offer_distances(const Search<T>*, std::span<const Band>, std::uint32_t,         \
                                 const Reached<T>*, Reached<T>*, std::uint32_t*, const Stream&); \
   APSP_INSTANTIATE_PAIR(T, T)
-#define APSP_INSTANTIATE_LENGTH(T)                                                              \
-  template void find_asymmetry(const View<T>*, std::span<const Band>, Verdict*, const Stream&); \
-  template void find_hidden_paths(const View<T>*, const T*, std::span<const Band>, Verdict*,    \
+#define APSP_INSTANTIATE_LENGTH(T)                                                           \
+  template void find_hidden_paths(const View<T>*, const T*, std::span<const Band>, Verdict*, \
                                   const Stream&);
 APSP_FOR_EACH_ENTRY(APSP_INSTANTIATE_ENTRY)
 APSP_FOR_EACH_LENGTH(APSP_INSTANTIATE_LENGTH)

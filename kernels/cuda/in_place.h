@@ -28,15 +28,19 @@ struct Band {
 
 /// The rows that keep a block busy for a while.
 constexpr std::size_t band_rows(std::size_t columns) {
-  return round_up(ceil_div(std::size_t{1} << 15, columns), 8);
+  return round_up(ceil_div(std::size_t{1} << 13, columns), 8);
 }
 
 inline constexpr std::size_t kBandColumns = 32;
+
+/// From this size on, solving one triangle saves more than finding out that it is enough.
+inline constexpr std::size_t kSymmetricVertices = 2048;
 
 template <class T>
 struct Findings {
   EntrySurvey<T> survey;
   std::uint64_t not_first_invalid = 0;  ///< ~(row * columns + column).
+  bool asymmetric = false;              ///< Or smaller than kSymmetricVertices.
 };
 
 /// Adds to `findings`, which has an item for each matrix and starts as zero bytes.
@@ -75,7 +79,6 @@ struct Entries {
 
 /// Starts as zero bytes.
 struct Verdict {
-  bool asymmetric;
   bool hides_path;
   bool overflows;
 };
@@ -84,10 +87,6 @@ struct Verdict {
 template <class T, class Length>
 void load_lengths(const Entries<T>* entries, const View<Length>* lengths,
                   std::span<const Band> bands, const Stream& stream);
-
-template <class Length>
-void find_asymmetry(const View<Length>* lengths, std::span<const Band> bands, Verdict* verdicts,
-                    const Stream& stream);
 
 /// Finds the solved matrices that show "no path" for a path that was only too long: one that goes
 /// on from a vertex at a distance of far[index] or more.

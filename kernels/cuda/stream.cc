@@ -34,6 +34,12 @@ void Stream::zero_bytes(void* device, std::size_t bytes) const {
   if (bytes > 0) check(cudaMemsetAsync(device, 0, bytes, handle_));
 }
 
+std::uint64_t context_id() {
+  unsigned long long id = 0;
+  check(cudaStreamGetId(cudaStreamLegacy, &id));  // Each context has one such stream.
+  return id;
+}
+
 Event::Event() {
   cudaEvent_t event = nullptr;
   check(cudaEventCreate(&event));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 
 #include "kernels/cuda/buffer.h"
@@ -19,6 +20,9 @@ class Stream {
   /// Uses the caller's cudaStream_t, which stays the caller's.
   explicit Stream(CUstream_st* borrowed) : handle_(borrowed) {}
 
+  /// Moves on to another of the caller's, with the same scratch memory. Its work must have ended.
+  void borrow(CUstream_st* other) { handle_ = other; }
+
   CUstream_st* handle() const { return handle_; }
 
   /// Blocks until all queued work is done.
@@ -26,6 +30,7 @@ class Stream {
 
   /// Device memory for the work that is queued before the next call.
   std::byte* scratch(std::size_t bytes);
+  std::size_t scratch_bytes() const { return scratch_bytes_; }
 
   /// Copies small arrays between any two memories. Pageable host memory is free for reuse, or
   /// filled, on return.
@@ -43,6 +48,9 @@ class Stream {
   Buffer<std::byte> scratch_;
   std::size_t scratch_bytes_ = 0;
 };
+
+/// Of the calling thread's CUDA context. No other ever has it, not even the next on the same card.
+std::uint64_t context_id();
 
 /// A point in a stream.
 class Event {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "kernels/cuda/array.h"
 #include "kernels/cuda/in_place.h"
 
 namespace apsp::gpu {
@@ -23,16 +22,10 @@ class Bands {
     if (n > 0) add(index, n, cuda::band_rows(n));
   }
 
-  /// Moves the list to the device, where it is valid until the next upload, and starts a new one.
-  std::span<const cuda::Band> upload(const cuda::Stream& stream) {
-    const std::span<const cuda::Band> uploaded(device_.assign(list_, stream), list_.size());
-    list_.clear();
-    return uploaded;
-  }
+  const std::vector<cuda::Band>& list() const { return list_; }
 
  private:
   std::vector<cuda::Band> list_;
-  cuda::Array<cuda::Band> device_;
 };
 
 }  // namespace apsp::gpu

@@ -1,16 +1,19 @@
 // Floyd-Warshall in place on the caller's device memory. One matrix is a batch of one.
 //
 // The matrices that try a length type do so in waves, from the largest down. A wave is many
-// matrices with a block each, or one that has the whole card.
+// matrices with a block each, or one that has the whole card. The host waits twice: for the
+// survey, which decides the length type and so the kernels, and for the verdicts.
 #include "engine/dense/in_place.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "engine/dense/gpu/bands.h"
 #include "engine/dense/gpu/potentials.h"
+#include "engine/dense/gpu/workspace.h"
 #include "engine/runtime/gpu.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
@@ -31,9 +34,6 @@ constexpr size_t kVerticesPerPeer = 48;
 /// A wave's relaxations, 40 ms of an H100, and the bytes of its copies.
 constexpr double kWaveWork = 0x1p38;
 constexpr size_t kWaveBytes = size_t{1} << 30;
-
-/// From this size on, solving one triangle saves more than finding out that it is enough.
-constexpr size_t kSymmetricVertices = 2048;
 
 /// The first faulty matrix, if there is one.
 struct Fault {
@@ -57,10 +57,9 @@ struct Wave {
 /// What does not depend on the types.
 class Schedule {
  public:
-  Schedule(std::span<const SquareMatrix> matrices, const Control& control)
-      : matrices_(matrices),
-        control_(control),
-        room_bytes_(std::min(gpu::room(control), cuda::free_bytes() / 10 * 9)) {
+  Schedule(std::span<const SquareMatrix> matrices, const gpu::Workspace& space,
+           const Control& control)
+      : matrices_(matrices), space_(space), control_(control) {
     for (size_t index = 0; index < matrices.size(); ++index) total_work_ += work(index);
   }
 
@@ -88,7 +87,7 @@ class Schedule {
       wave.scratch_bytes = cuda::floyd_warshall_scratch_bytes(n, length_bytes);
       return wave;
     }
-    const size_t most_bytes = std::min(kWaveBytes, room_bytes_ - wave.scratch_bytes);
+    const size_t most_bytes = std::min(kWaveBytes, room_bytes() - wave.scratch_bytes);
     double wave_work = work(list[0]);
     for (const size_t index : list.subspan(1)) {
       if (wave_work >= kWaveWork || wave.copy_bytes + copy_bytes(index) > most_bytes) break;
@@ -99,12 +98,16 @@ class Schedule {
     return wave;
   }
 
-  bool fits(const Wave& wave) const { return wave.copy_bytes + wave.scratch_bytes <= room_bytes_; }
+  bool fits(const Wave& wave) const {
+    const bool is_held = wave.alone && wave.copy_bytes <= space_.copies.capacity() &&
+                         wave.scratch_bytes <= space_.stream.scratch_bytes();
+    return is_held || wave.copy_bytes + wave.scratch_bytes <= room_bytes();
+  }
 
   ResourceError shortage(const Wave& wave) const {
-    return ResourceError(
-        fmt::format("not enough GPU memory: solving in place needs {} more, but only {} is left",
-                    format_bytes(wave.copy_bytes + wave.scratch_bytes), format_bytes(room_bytes_)));
+    return ResourceError(fmt::format(
+        "not enough GPU memory: solving in place needs {} more, but only {} is left",
+        format_bytes(wave.copy_bytes + wave.scratch_bytes), format_bytes(room_bytes())));
   }
 
   void finish(size_t index) { done_ += work(index); }
@@ -121,14 +124,21 @@ class Schedule {
   }
 
  private:
+  /// Asking the driver is slow, so a call that needs no more memory does not.
+  size_t room_bytes() const {
+    if (!room_bytes_) room_bytes_ = std::min(gpu::room(control_), cuda::free_bytes() / 10 * 9);
+    return *room_bytes_;
+  }
+
   double work(size_t index) const {
     const auto n = static_cast<double>(vertices(index));
     return n * n * n;
   }
 
   std::span<const SquareMatrix> matrices_;
+  const gpu::Workspace& space_;
   const Control& control_;
-  size_t room_bytes_;
+  mutable std::optional<size_t> room_bytes_;
   double total_work_ = 0;
   double done_ = 0;
   double shown_ = 0;
@@ -137,8 +147,12 @@ class Schedule {
 template <class T>
 class DeviceSolver {
  public:
-  DeviceSolver(std::span<const SquareMatrix> matrices, CUstream_st* stream, const Control& control)
-      : control_(control), stream_(stream), schedule_(matrices, control) {
+  DeviceSolver(std::span<const SquareMatrix> matrices, gpu::Workspace& space,
+               const Control& control)
+      : control_(control),
+        space_(space),
+        stream_(space.stream),
+        schedule_(matrices, space, control) {
     entries_.reserve(matrices.size());
     for (const SquareMatrix& matrix : matrices) entries_.push_back({view_of<T>(matrix), nullptr});
   }
@@ -157,15 +171,16 @@ class DeviceSolver {
   /// Opens the matrices with no negative weight, and returns the other valid ones.
   std::vector<size_t> survey() {
     std::vector<View<T>> views(entries_.size());
+    gpu::Bands bands;
     for (size_t index = 0; index < views.size(); ++index) {
       views[index] = entries_[index].matrix;
-      bands_.add_rows(index, views[index].rows);
+      bands.add_rows(index, views[index].rows);
     }
-    cuda::Array<cuda::Findings<T>> device_findings;
-    cuda::survey(upload(lengths_, views), bands_.upload(stream_),
-                 device_findings.assign_zeros(views.size(), stream_), stream_);
     std::vector<cuda::Findings<T>> findings(views.size());
-    device_findings.read(findings, stream_);
+    const auto [device_views, device_bands, device_findings] =
+        space_.upload(views, bands.list(), findings);
+    cuda::survey(device_views.data(), device_bands, device_findings.data(), stream_);
+    space_.download(device_findings, findings);
 
     std::vector<size_t> negative;
     bounds_.reserve(views.size());
@@ -173,6 +188,7 @@ class DeviceSolver {
       const EntrySurvey<T>& found = findings[index].survey;
       const size_t n = views[index].rows;
       bounds_.emplace_back(found, n);
+      symmetric_.push_back(!findings[index].asymmetric && !found.has(found.kNegative));
       if (found.has(found.kInvalid)) {
         const size_t place = ~findings[index].not_first_invalid;
         fault_.note(index, invalid_entry(place / n, place % n));
@@ -240,7 +256,8 @@ class DeviceSolver {
     std::vector<cuda::Entries<T>> entries(count);
     std::vector<View<Length>> lengths(count);
     std::vector<Length> far(count);
-    auto* copy = reinterpret_cast<Length*>(copies_.reserve(wave.copy_bytes));
+    gpu::Bands cut;
+    auto* copy = reinterpret_cast<Length*>(space_.copies.reserve(wave.copy_bytes));
     for (size_t i = 0; i < count; ++i) {
       entries[i] = entries_[wave.members[i]];
       const size_t n = entries[i].matrix.rows;
@@ -253,31 +270,25 @@ class DeviceSolver {
       const Bounds<T>& bounds = bounds_[wave.members[i]];
       far[i] =
           bounds.template surely_fits<Length>() ? kNoPath<Length> : bounds.template far<Length>();
-      bands_.add_rows(i, n);
+      cut.add_rows(i, n);
     }
-    const cuda::Entries<T>* const device_entries = device_entries_.assign(entries, stream_);
-    const View<Length>* const device_lengths = upload(lengths_, lengths);
-    const Length* const device_far = upload(far_, far);
-    const std::span<const cuda::Band> bands = bands_.upload(stream_);
     std::vector<cuda::Verdict> verdicts(count);
-    verdicts_.assign_zeros(count, stream_);
+    const auto [device_entries, device_lengths, device_far, bands, device_verdicts] =
+        space_.upload(entries, lengths, far, cut.list(), verdicts);
 
-    cuda::load_lengths(device_entries, device_lengths, bands, stream_);
+    cuda::load_lengths(device_entries.data(), device_lengths.data(), bands, stream_);
     if (wave.alone) {
-      const bool is_large = lengths[0].rows >= kSymmetricVertices;
-      if (is_large) {
-        cuda::find_asymmetry(device_lengths, bands, verdicts_.data(), stream_);
-        verdicts_.read(verdicts, stream_);
-      }
       cuda::floyd_warshall(lengths[0], stream_, schedule_.heartbeat_for(wave.members[0]),
-                           is_large && !verdicts[0].asymmetric);
+                           symmetric_[wave.members[0]]);
     } else {
-      cuda::floyd_warshall_batch<Length>({device_lengths, count}, lengths.back().rows,
-                                         lengths[0].rows, stream_);
+      cuda::floyd_warshall_batch<Length>(device_lengths, lengths.back().rows, lengths[0].rows,
+                                         stream_);
     }
-    cuda::find_hidden_paths(device_lengths, device_far, bands, verdicts_.data(), stream_);
-    cuda::store_lengths(device_lengths, device_entries, bands, verdicts_.data(), stream_);
-    verdicts_.read(verdicts, stream_);
+    cuda::find_hidden_paths(device_lengths.data(), device_far.data(), bands, device_verdicts.data(),
+                            stream_);
+    cuda::store_lengths(device_lengths.data(), device_entries.data(), bands, device_verdicts.data(),
+                        stream_);
+    space_.download(device_verdicts, verdicts);
     return verdicts;
   }
 
@@ -295,27 +306,16 @@ class DeviceSolver {
     }
   }
 
-  /// Lets the lists of every length type share one array.
-  template <class Item>
-  const Item* upload(cuda::Array<std::byte>& array, const std::vector<Item>& items) {
-    return reinterpret_cast<const Item*>(array.assign(std::as_bytes(std::span(items)), stream_));
-  }
-
   const Control& control_;
-  cuda::Stream stream_;
+  gpu::Workspace& space_;
+  cuda::Stream& stream_;
   Schedule schedule_;
   std::vector<cuda::Entries<T>> entries_;
   std::vector<Bounds<T>> bounds_;
+  std::vector<bool> symmetric_;
   std::vector<size_t> open_;  ///< The matrices that wait for a length.
   Fault fault_;
-  // Freeing device memory waits for the card, so no work is left queued after an exception.
-  gpu::Bands bands_;
   cuda::Array<Wide<T>> potentials_;
-  cuda::Array<cuda::Entries<T>> device_entries_;
-  cuda::Array<cuda::Verdict> verdicts_;
-  cuda::Array<std::byte> lengths_;
-  cuda::Array<std::byte> far_;
-  cuda::Array<std::byte> copies_;
 };
 
 Fault solve_on_device(std::span<const SquareMatrix> matrices, CUstream_st* stream,
@@ -331,8 +331,15 @@ Fault solve_on_device(std::span<const SquareMatrix> matrices, CUstream_st* strea
     }
   }
   if (matrices.empty()) return {};
-  return with_type(matrices[0].type,
-                   [&]<class T>(T) { return DeviceSolver<T>(matrices, stream, control).solve(); });
+  gpu::Workspace space = gpu::Workspace::take();
+  const bool is_limited = control.device_memory_bytes > 0;
+  if (is_limited) space = {};
+  space.stream.borrow(stream);
+  Fault fault = with_type(matrices[0].type, [&]<class T>(T) {
+    return DeviceSolver<T>(matrices, space, control).solve();
+  });
+  if (!is_limited && !fault.error) gpu::Workspace::keep_if_small(std::move(space));
+  return fault;
 }
 
 }  // namespace

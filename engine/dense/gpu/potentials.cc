@@ -7,6 +7,7 @@
 #include "engine/dense/gpu/bands.h"
 #include "engine/graph/graph_data.h"
 #include "engine/runtime/monitor.h"
+#include "kernels/cuda/array.h"
 
 namespace apsp::gpu {
 namespace {
@@ -54,10 +55,12 @@ std::vector<PotentialsOrCycle> find_potentials(std::span<const View<T>> matrices
   std::vector<PotentialsOrCycle> answers(searches.size());
   std::vector<cuda::Reached<T>> reached(vertices);
   std::vector<std::uint32_t> last_gain(searches.size());
-  Bands list;
+  cuda::Array<cuda::Band> device_bands;
   for (std::uint32_t pass = 0; !open.empty();) {
-    for (const std::size_t index : open) list.add(index, matrices[index].rows, cuda::kBandColumns);
-    const std::span<const cuda::Band> bands = list.upload(stream);
+    Bands cut;
+    for (const std::size_t index : open) cut.add(index, matrices[index].rows, cuda::kBandColumns);
+    const std::span<const cuda::Band> bands(device_bands.assign(cut.list(), stream),
+                                            cut.list().size());
     const auto is_moving = [&](std::size_t index) { return last_gain[index] == pass; };
     do {
       check_stop(control);
