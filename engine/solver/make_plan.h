@@ -7,7 +7,7 @@
 namespace apsp {
 
 /// The fastest plan that fits in memory. Throws ResourceError, with the numbers, if none does or
-/// the device is missing, and InputError if the method does not run on that device.
+/// the device is missing.
 Plan make_plan(const Problem& problem, const PlanRequest& asked);
 
 }  // namespace apsp

@@ -24,7 +24,7 @@ namespace {
 template <class T>
 constexpr std::size_t kLaneStep = cuda::fast_pitch(1, sizeof(T));
 
-/// Its lines, its fraction of the reduction's scratch, and a row on its way to the host.
+/// Its lines, its share of the reduction's scratch, and a row on its way to the host.
 template <class T>
 double bytes_per_lane(const Problem& problem, const Footprint& footprint) {
   const std::size_t entries = footprint.lines + cuda::fast_pitch(problem.columns(), sizeof(T));

@@ -65,6 +65,7 @@ CudaResult solve_cuda(const Graph& graph, const Options& options) {
                             .out = &out,
                             .heartbeat = heartbeat(solver.control(), "solving"),
                             .out_on_device = true});
+    check_unchanged(graph);
   } else {
     send_rows(solver, out);
   }
