@@ -17,9 +17,12 @@ struct alignas(sizeof(T) > 4 ? 16 : 8) Shortcut {
 inline constexpr std::size_t kGroupLines = 8;
 
 /// Where distances are the same both ways, a count of all pairs can do with half of them. This is
-/// how often a source at line `source` then counts each of the lines from `begin` to `end`.
-constexpr std::uint32_t times_counted(std::size_t source, std::size_t begin, std::size_t end) {
-  return source >= end ? 2 : source >= begin ? 1 : 0;
+/// how often a source at line `source` then counts each of the lines from `begin` to `end`, which
+/// are a cell, or all those before `trunk_end`. These go last in the order.
+constexpr std::uint32_t times_counted(std::size_t source, std::size_t begin, std::size_t end,
+                                      std::size_t trunk_end) {
+  if (begin < trunk_end) return source < trunk_end ? 1 : 0;
+  return source < trunk_end || source >= end ? 2 : source >= begin ? 1 : 0;
 }
 
 }  // namespace apsp

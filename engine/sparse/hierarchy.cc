@@ -22,19 +22,6 @@ struct Forest {
   std::vector<Vertex> preorder;
 };
 
-/// Calls visit(rank, neighbour) for the contracted nodes' neighbours, from one thread for each
-/// rank.
-template <class T>
-void for_each_neighbour(const Contraction<T>& contraction, int threads, const auto& visit) {
-  cpu::parallel_ranges(contraction.order.size(), kRanksPerTask, threads,
-                       [&](std::size_t first, std::size_t last, int) {
-                         for (auto r = static_cast<Vertex>(first); r < last; ++r) {
-                           for (const auto& neighbour : contraction.neighbours[r])
-                             visit(r, neighbour);
-                         }
-                       });
-}
-
 /// For each contracted node, enough of those that are linked up to it to give the forest. A link is
 /// left out if the lower node's first neighbour has it too, as most in a front do.
 template <class T>
@@ -72,10 +59,6 @@ Lists<Vertex> links_up(const Contraction<T>& contraction, int threads) {
 template <class T>
 Forest forest_of(const Contraction<T>& contraction, int threads) {
   const std::size_t count = contraction.order.size();
-  std::vector<Vertex> anchor(count, kNoVertex);  // a neighbour in the core
-  for_each_neighbour(contraction, threads, [&](Vertex r, const Neighbour<T>& neighbour) {
-    if (neighbour.other >= count) anchor[r] = std::min(anchor[r], neighbour.other);
-  });
   const Lists<Vertex> below = links_up(contraction, threads);
 
   Forest forest{std::vector<Vertex>(count, kNoVertex), std::vector<Vertex>(count, 1),
@@ -91,11 +74,15 @@ Forest forest_of(const Contraction<T>& contraction, int threads) {
     }
   }
 
-  std::vector<Vertex> roots;
+  std::vector<std::pair<Vertex, Vertex>> roots;  // each after its first neighbour, in the core
   for (Vertex r = 0; r < count; ++r) {
-    if (forest.parent[r] == kNoVertex) roots.push_back(r);
+    if (forest.parent[r] != kNoVertex) continue;
+    Vertex anchor = kNoVertex;
+    for (const auto& neighbour : contraction.neighbours[r])
+      anchor = std::min(anchor, neighbour.other);
+    roots.emplace_back(anchor, r);
   }
-  std::ranges::stable_sort(roots, {}, [&](Vertex r) { return anchor[r]; });
+  std::ranges::sort(roots);
   std::vector<Vertex> next(count);  // where a node's next subtree goes
   const auto place = [&](Vertex r, Vertex& at) {
     forest.preorder[at] = r;
@@ -103,7 +90,7 @@ Forest forest_of(const Contraction<T>& contraction, int threads) {
     at += forest.size[r];
   };
   Vertex at = 0;
-  for (const Vertex root : roots) place(root, at);
+  for (const auto& [anchor, root] : roots) place(root, at);
   for (Vertex r = count; r-- > 0;) {
     if (forest.parent[r] != kNoVertex) place(r, next[forest.parent[r]]);
   }
@@ -169,15 +156,22 @@ std::vector<std::size_t> add_cells(const Forest& forest, std::size_t cell_lines,
   return bounds;
 }
 
-/// The contracted nodes' arcs in one direction. `positions` has one for each rank.
+/// The contracted nodes' arcs in one direction. Position p has rank ranks[p], and `positions` is
+/// the inverse. Threads divide the positions, so that each writes its own stretch of the lists.
 template <class T>
 Shortcuts<T> shortcuts_of(const Contraction<T>& contraction, T Neighbour<T>::* weight,
-                          const std::vector<Vertex>& positions, int threads) {
-  return counting_sort<Shortcut<T>>(positions.size(), [&](auto emit) {
-    for_each_neighbour(contraction, threads, [&](Vertex r, const Neighbour<T>& neighbour) {
-      if (neighbour.*weight == kNoPath<T>) return;
-      emit(positions[r], Shortcut<T>{positions[neighbour.other], neighbour.*weight});
-    });
+                          const std::vector<Vertex>& ranks, const std::vector<Vertex>& positions,
+                          int threads) {
+  return counting_sort<Shortcut<T>>(ranks.size(), [&](auto emit) {
+    cpu::parallel_ranges(
+        ranks.size(), kRanksPerTask, threads, [&](std::size_t first, std::size_t last, int) {
+          for (std::size_t p = std::max(first, contraction.core.size()); p < last; ++p) {
+            for (const Neighbour<T>& neighbour : contraction.neighbours[ranks[p]]) {
+              if (neighbour.*weight != kNoPath<T>)
+                emit(p, Shortcut<T>{positions[neighbour.other], neighbour.*weight});
+            }
+          }
+        });
   });
 }
 
@@ -230,21 +224,25 @@ Hierarchy<T>::Hierarchy(const Contraction<T>& contraction, std::size_t cell_line
     }
     core.end_node();
   }
-  up = shortcuts_of(contraction, &Neighbour<T>::out, positions, threads);
-  down = shortcuts_of(contraction, &Neighbour<T>::in, positions, threads);
+  up = shortcuts_of(contraction, &Neighbour<T>::out, ranks, positions, threads);
+  down = shortcuts_of(contraction, &Neighbour<T>::in, ranks, positions, threads);
   tour = tour_of(*this);
 }
 
 template <class T>
 std::vector<Vertex> Hierarchy<T>::by_position(const Problem& problem, const LineOrder& order,
-                                              std::span<const Vertex> rows) const {
+                                              std::span<const Vertex> rows,
+                                              bool cells_first) const {
   std::vector<Vertex> index_at(size(), kNoVertex);
   for (Vertex i = 0; i < rows.size(); ++i) index_at[order.position(problem.source(rows[i]))] = i;
   std::vector<Vertex> indices;
   indices.reserve(rows.size());
+  std::vector<Vertex> later;
   for (const Vertex position : tour) {
-    if (index_at[position] != kNoVertex) indices.push_back(index_at[position]);
+    if (index_at[position] == kNoVertex) continue;
+    (cells_first && position < trunk_end() ? later : indices).push_back(index_at[position]);
   }
+  indices.insert(indices.end(), later.begin(), later.end());
   return indices;
 }
 

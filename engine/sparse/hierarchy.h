@@ -52,14 +52,10 @@ struct Hierarchy {
     return largest;
   }
 
-  /// How many cells start at or before `position`.
-  std::size_t cells_up_to(std::size_t position) const {
-    return std::ranges::upper_bound(cells, position) - cells.begin();
-  }
-
   /// The indices of `rows`, ordered so that those side by side have sources near each other.
+  /// With `cells_first`, the sources of the core and trunk come after all others.
   std::vector<Vertex> by_position(const Problem& problem, const LineOrder& order,
-                                  std::span<const Vertex> rows) const;
+                                  std::span<const Vertex> rows, bool cells_first = false) const;
 };
 
 template <class T>

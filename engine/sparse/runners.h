@@ -21,14 +21,6 @@ template <class T>
 std::unique_ptr<Runner> cpu_sparse_runner(const Problem& problem, SharedHierarchy<T> hierarchy,
                                           const Crossing& crossing);
 
-/// Whether a pass needs only half of its pairs, each of which then stands for its mirror image too.
-/// Floats would differ from their mirror images in the last bits.
-inline bool takes_half(const Problem& problem, const Pass& pass) {
-  return pass.only_totals && problem.network.is_symmetric() && problem.description.decimals &&
-         problem.rows() == problem.nodes() && problem.columns() == problem.nodes() &&
-         !problem.needs_restoring();
-}
-
 /// The core, prepared to be relaxed.
 template <class T>
 std::shared_ptr<const RelaxationGraph<T>> relaxation_graph(const Problem& problem,

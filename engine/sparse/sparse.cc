@@ -5,6 +5,7 @@
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/partners.h"
 #include "engine/runtime/tuning.h"
+#include "engine/sparse/halving.h"
 #include "engine/sparse/runners.h"
 #include "engine/sparse/tiled_core.h"
 #include "engine/table/rows.h"
@@ -75,13 +76,15 @@ template <class T>
 struct HalfCount {
   std::span<const Vertex> members;
   std::span<const Vertex> positions;
+  std::size_t trunk_end;
   std::span<Tally<Wide<T>>> rows;
 
   void take(std::size_t first, View<T> lines) const {
     std::array<Tally<Wide<T>>, cpu::kLineLanes<T>> found = {};
     cpu::fold_columns<T>(lines, {}, found.data());
     for (std::size_t lane = 0; lane < members.size(); ++lane) {
-      const std::uint32_t times = times_counted(positions[lane], first, first + lines.rows);
+      const std::uint32_t times =
+          times_counted(positions[lane], first, first + lines.rows, trunk_end);
       found[lane].count = times * found[lane].count - (times == 1 ? 1 : 0);  // less the source
       rows[members[lane]] += found[lane];
     }
@@ -127,7 +130,7 @@ class CpuSparse final : public Runner {
                      typename Consumer<T>::Panel panel(
                          consumer, members, order_,
                          {worker.staging.get(), lanes, problem_.columns(), lanes}, index);
-                     descend(worker, hierarchy_.cells.size() - 1, panel);
+                     descend(worker, {}, panel);
                      panel.finish();
                    });
     return std::move(consumer).reduction();
@@ -138,7 +141,7 @@ class CpuSparse final : public Runner {
   /// The panels of one process, in turn. Pairs are halved by the cells and the order of the lines.
   Hand deal(int rank, int ranks) const override {
     const std::vector<Vertex> tour =
-        hierarchy_.by_position(problem_, order_, first_rows(problem_.rows()));
+        hierarchy_.by_position(problem_, order_, first_rows(problem_.rows()), can_halve(problem_));
     Hand hand{.key = key_of<Vertex>(tour, problem_.network.is_symmetric() ? 1 : 0)};
     hand.key = key_of<Vertex>(hierarchy_.node_at, key_of<std::size_t>(hierarchy_.cells, hand.key));
     for (std::size_t i = 0; i < tour.size(); ++i) {
@@ -186,7 +189,8 @@ class CpuSparse final : public Runner {
 
   /// Calls finish(members, worker, its index) for each panel, once it has climbed.
   void for_each_panel(const Pass& pass, std::size_t lanes, int workers, const auto& finish) {
-    const std::vector<Vertex> order = hierarchy_.by_position(problem_, order_, pass.rows);
+    const std::vector<Vertex> order =
+        hierarchy_.by_position(problem_, order_, pass.rows, takes_half(problem_, pass));
     cpu::parallel_ranges(order.size(), lanes, workers,
                          [&](std::size_t first, std::size_t last, int index) {
                            if (index == 0) pass.heartbeat(fraction(first, order.size()));
@@ -198,10 +202,12 @@ class CpuSparse final : public Runner {
 
   Reduction count_half(const Pass& pass) {
     Tallies<Wide<T>> tallies(pass.folds, pass.rows.size());
+    first_cells_ = first_cells(hierarchy_);
     for_each_panel(pass, kLanes, static_cast<int>(workers_.size()),
                    [&](std::span<const Vertex> members, Worker& worker, int) {
-                     HalfCount<T> count{members, worker.positions, tallies.rows};
-                     descend(worker, hierarchy_.cells_up_to(worker.ascent.seeds().back()), count);
+                     HalfCount<T> count{members, worker.positions, hierarchy_.trunk_end(),
+                                        tallies.rows};
+                     descend(worker, half_for(hierarchy_, worker.positions), count);
                    });
     return std::move(tallies).reduction(problem_.description, pass.folds);
   }
@@ -241,8 +247,8 @@ class CpuSparse final : public Runner {
     worker.relaxation->run(lines, entries);
   }
 
-  /// Hands `panel` the lines of the first `cells` cells, and those of the core and trunk.
-  void descend(Worker& worker, std::size_t cells, auto& panel) const {
+  /// Hands `panel` the lines of the part's cells, and if it is whole, those of the core and trunk.
+  void descend(Worker& worker, SweptPart part, auto& panel) const {
     const std::size_t trunk_end = hierarchy_.trunk_end();
     if (!worker.lines)
       worker.lines = cpu::allocate<T>((trunk_end + hierarchy_.largest_cell()) * kLanes);
@@ -255,12 +261,16 @@ class CpuSparse final : public Runner {
     };
     cross(worker);
     const std::vector<std::size_t>& runs = hierarchy_.runs;
-    for (const Vertex run : hierarchy_.preorder) sweep(runs[run], runs[run + 1], runs[run]);
-    for (std::size_t c = 0; c < cells; ++c) {
+    for (const Vertex run : hierarchy_.preorder) {
+      if (part.is_whole() || first_cells_[run] < part.cells)
+        sweep(runs[run], runs[run + 1], runs[run]);
+    }
+    for (std::size_t c = 0; c < part.cells && c + 1 < hierarchy_.cells.size(); ++c) {
       panel.take(hierarchy_.cells[c],
                  sweep(hierarchy_.cells[c], hierarchy_.cells[c + 1], trunk_end));
     }
-    panel.take(0, {lines, kLanes, trunk_end, kLanes});  // last, as the consumer spoils them
+    // Last, as the consumer spoils them.
+    if (part.is_whole()) panel.take(0, {lines, kLanes, trunk_end, kLanes});
   }
 
   const Problem& problem_;
@@ -268,6 +278,7 @@ class CpuSparse final : public Runner {
   const Hierarchy<T>& hierarchy_;
   LineOrder order_;
   std::shared_ptr<const SweptShortcuts<T>> down_;
+  std::vector<Vertex> first_cells_;  ///< Once a pass has taken half.
   Crossing crossing_;
   std::shared_ptr<const ClosedCore<T>> core_;
   std::optional<tiles::Core<T>> tiled_core_;

@@ -94,7 +94,9 @@ class Reach {
       const std::uint32_t lane = Piece<T>::first_lane() + l;
       if (lane >= lanes || counts_[l] == 0) continue;
       const std::uint64_t times =
-          counting.halved != nullptr ? times_counted(counting.halved[lane], begin, end) : 1;
+          counting.halved != nullptr
+              ? times_counted(counting.halved[lane], begin, end, counting.trunk_end)
+              : 1;
       Tally<Wide<T>>& tally = counting.tallies[counting.sources[lane].tally];
       atomicAdd(reinterpret_cast<unsigned long long*>(&tally.count), times * counts_[l]);
       atomicMax(reinterpret_cast<long long*>(&tally.greatest),
@@ -175,6 +177,7 @@ class BatchReader {
 template <class T>
 __global__ void __launch_bounds__(kSweepThreads)
     descend_runs(const View<T> lines, const Descent<T> level, const SweepCount<T> counting) {
+  if (level.runs[blockIdx.x].first_cell >= level.cells) return;
   const Pieces<T> pieces(lines);
   if (!__any_sync(kWholeWarp, pieces.are_own())) return;
   const Group* next = level.groups + level.runs[blockIdx.x].first_group;

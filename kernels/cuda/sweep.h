@@ -67,6 +67,7 @@ constexpr std::size_t place_within(std::size_t from, std::size_t to) {
 struct Run {
   std::size_t first_group = 0;
   std::size_t first_batch = 0;
+  std::uint32_t first_cell = 0;  ///< That depends on it.
 };
 
 /// Runs that do not depend on each other. Each array can be read one item past its last.
@@ -78,6 +79,7 @@ struct Descent {
   const Tails* tails;
   const BatchWeights<T>* weights;
   const std::uint8_t* seeded;
+  std::uint32_t cells;  ///< A run is skipped unless its first cell is less.
 };
 
 /// Counts and maxima that a descent takes on its way, so that no line is read back for them.
@@ -88,6 +90,7 @@ struct SweepCount {
       nullptr;  ///< Marks the lines that are columns; null for no counting.
   /// If given, each lane's position, and the lines of each run are counted times_counted().
   const std::uint32_t* halved = nullptr;
+  std::size_t trunk_end = 0;
   const Source<T>* sources = nullptr;
   std::size_t columns = 0;
   Tally<Wide<T>>* tallies = nullptr;  ///< Each lane has the one that its Source names.

@@ -122,6 +122,9 @@ void PackedDescent<T>::upload(const Hierarchy<T>& hierarchy, std::span<const std
     runs[r].first_group = groups.size();
   }
 
+  const std::vector<Vertex> first_cell = first_cells(hierarchy);
+  for (std::size_t r = 0; r < first_cell.size(); ++r) runs[r].first_cell = first_cell[r];
+
   std::vector<std::uint8_t> reread(hierarchy.size());
   std::vector<Batches<T>> parts = pack_all(hierarchy.down, groups, reread, control);
 

@@ -1,7 +1,7 @@
 // A hierarchy's down shortcuts, packed in groups of lines as cuda::descend reads them.
 #pragma once
 
-#include "engine/sparse/hierarchy.h"
+#include "engine/sparse/halving.h"
 #include "kernels/cuda/array.h"
 #include "kernels/cuda/sweep.h"
 
@@ -18,9 +18,10 @@ class PackedDescent {
               const Control& control, const cuda::Stream& stream);
 
   /// The runs from `first` to `last`, where the cells are numbered on from the trunk's runs.
-  cuda::Descent<T> runs(std::size_t first, std::size_t last, const std::uint8_t* seeded) const {
-    return {runs_.data() + first, last - first,    groups_.data(),
-            tails_.data(),        weights_.data(), seeded};
+  cuda::Descent<T> runs(std::size_t first, std::size_t last, const std::uint8_t* seeded,
+                        SweptPart part) const {
+    return {runs_.data() + first, last - first, groups_.data(), tails_.data(),
+            weights_.data(),      seeded,       part.cells};
   }
 
  private:

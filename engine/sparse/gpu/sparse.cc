@@ -90,32 +90,42 @@ class Sparse final : public PanelRunner<T> {
   }
 
   std::vector<Vertex> order(std::span<const Vertex> rows) const override {
-    return hierarchy_.by_position(this->problem(), order_, rows);
+    return hierarchy_.by_position(this->problem(), order_, rows, halved_);
   }
 
   void compute(std::span<const Vertex> sources, View<const T> closed, View<T> lines,
                cuda::Stream& stream) override {
-    reach_cells(sources, closed, lines, stream);
-    descend_cells(hierarchy_.cells.size() - 1, lines, {}, stream);
+    reach_cells(positions_of(sources), {}, closed, lines, stream);
+    descend_cells({}, lines, {}, stream);
   }
 
   void count(std::span<const Vertex> sources, View<const T> closed, View<T> lines,
              const cuda::Panel<T>& panel, Tally<Wide<T>>* tallies, cuda::Stream& stream) override {
-    reach_cells(sources, closed, lines, stream);
+    const std::vector<Vertex> positions = positions_of(sources);
+    const SweptPart part = halved_ ? half_for(hierarchy_, positions) : SweptPart();
+    reach_cells(positions, part, closed, lines, stream);
+    const std::size_t trunk_end = hierarchy_.trunk_end();
     const cuda::SweepCount<T> counting{counted_.data(), halved_ ? positions_.data() : nullptr,
-                                       panel.sources, panel.columns, tallies};
-    cuda::start_count(lines.block(0, 0, hierarchy_.trunk_end(), lines.columns), counting, stream);
-    descend_cells(
-        halved_ ? hierarchy_.cells_up_to(ascent_.seeds().back()) : hierarchy_.cells.size() - 1,
-        lines, counting, stream);
+                                       trunk_end,       panel.sources,
+                                       panel.columns,   tallies};
+    cuda::start_count(lines.block(0, 0, part.is_whole() ? trunk_end : 0, lines.columns), counting,
+                      stream);
+    descend_cells(part, lines, counting, stream);
   }
 
-  /// Finishes the lines of the core and the trunk.
-  void reach_cells(std::span<const Vertex> sources, View<const T> closed, View<T> lines,
-                   cuda::Stream& stream) {
+  std::vector<Vertex> positions_of(std::span<const Vertex> sources) const {
+    std::vector<Vertex> positions;
+    positions.reserve(sources.size());
+    for (const Vertex source : sources) positions.push_back(order_.position_of[source]);
+    return positions;
+  }
+
+  /// Finishes the lines of the core, and the part's lines of the trunk.
+  void reach_cells(std::span<const Vertex> positions, SweptPart part, View<const T> closed,
+                   View<T> lines, cuda::Stream& stream) {
     const View<T> core_lines = lines.block(0, 0, hierarchy_.core.size(), lines.columns);
     cuda::fill_no_path(core_lines, stream);
-    climb(sources, lines, stream);
+    climb(positions, lines, stream);
     if (relaxation_) {
       relaxation_->run(core_lines, stream);
     } else {
@@ -123,15 +133,12 @@ class Sparse final : public PanelRunner<T> {
     }
     const std::vector<std::size_t>& levels = hierarchy_.levels;
     for (std::size_t level = 0; level + 1 < levels.size(); ++level) {
-      cuda::descend(lines, down_.runs(levels[level], levels[level + 1], seeded_.data()), {},
+      cuda::descend(lines, down_.runs(levels[level], levels[level + 1], seeded_.data(), part), {},
                     stream);
     }
   }
 
-  void climb(std::span<const Vertex> sources, View<T> lines, const cuda::Stream& stream) {
-    std::vector<Vertex> positions;
-    positions.reserve(sources.size());
-    for (const Vertex source : sources) positions.push_back(order_.position_of[source]);
+  void climb(std::span<const Vertex> positions, View<T> lines, const cuda::Stream& stream) {
     ascent_.climb(hierarchy_, positions);
     const UpwardLevels<T> upward(ascent_,
                                  relaxation_ ? std::nullopt : std::optional(hierarchy_.size()));
@@ -173,10 +180,11 @@ class Sparse final : public PanelRunner<T> {
     }
   }
 
-  void descend_cells(std::size_t count, View<T> lines, const cuda::SweepCount<T>& counting,
+  void descend_cells(SweptPart part, View<T> lines, const cuda::SweepCount<T>& counting,
                      const cuda::Stream& stream) const {
     const std::size_t first = hierarchy_.levels.back();
-    cuda::descend(lines, down_.runs(first, first + count, seeded_.data()), counting, stream);
+    const std::size_t count = std::min<std::size_t>(part.cells, hierarchy_.cells.size() - 1);
+    cuda::descend(lines, down_.runs(first, first + count, seeded_.data(), part), counting, stream);
   }
 
   void gather_from_tiles(View<T> onward, std::span<const Vertex> entries,
