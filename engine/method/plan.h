@@ -16,6 +16,7 @@ struct Question {
     kRows,     ///< They may be read, a block at a time.
     kMatrix,   ///< They will all be read at once, into memory not yet taken.
     kFigures,  ///< They will only be reduced, to sums, extremes and a histogram.
+    kTotals,   ///< Only their summary is wanted.
     kLists,    ///< Only their entries that have a path will be read.
   };
 
@@ -26,6 +27,7 @@ struct Question {
   double reader_bytes = 0;  ///< What their reader will take, besides a few figures for each.
 
   bool wants_matrix() const { return output == Output::kMatrix; }
+  bool reads_rows() const { return output != Output::kFigures && output != Output::kTotals; }
 };
 
 enum class Searches { kAny, kSingly, kInPanels };

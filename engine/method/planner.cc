@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/method/plan_agreement.h"
+#include "engine/method/tuning.h"
 #include "engine/runtime/allowance.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
@@ -40,7 +41,9 @@ std::optional<Target> Planner::find_gpu() {
   }
   start_seconds_ += finding.seconds();
   card_bytes_ = card->memory_bytes;
-  return Target{Device::kCuda, rates_of(problem_.length, &*card, threads_)};
+  const Rates rates = rates_of(problem_.length, &*card, threads_);
+  charged_start_ = rates.start;
+  return Target{Device::kCuda, rates};
 }
 
 /// The GPU memory that a candidate may count on. It is known only once CUDA has started, which a
@@ -148,9 +151,15 @@ const Candidate& Planner::winner() const {
 Plan Planner::make() {
   const Candidate& best = winner();
   const MaybeTiling tiling = agree_on_tiling(best.tiling);
+  // CUDA has started by now. What all candidates pay alike was not worth counting before.
+  const double seconds =
+      best.seconds + kRowSeconds * real(problem_.rows()) +
+      (best.device == Device::kCuda
+           ? gpu::kSetupSeconds - charged_start_
+           : kWakingRow * real(std::min(problem_.rows(), kRowsToWake * threads_)));
   log([&] {
-    return fmt::format("chose {} on {}{}", name(best.method), name(best.device),
-                       tiling ? ", " + describe(*tiling) : "");
+    return fmt::format("chose {} on {}{}: about {:.3g} s", name(best.method), name(best.device),
+                       tiling ? ", " + describe(*tiling) : "", seconds);
   });
   held_.clear();
   hierarchy.reset();
@@ -160,8 +169,8 @@ Plan Planner::make() {
   }
   const Reservation for_consumers(consumer_bytes_);
   std::vector<int> owners = row_owners(problem_, *asked_.team, tiling);
-  return {best.device,        best.method,       best.make(tiling), start_seconds_,
-          tiling.has_value(), std::move(owners), best.seconds};
+  return {best.device,       best.method, best.make(tiling), start_seconds_, tiling.has_value(),
+          std::move(owners), seconds};
 }
 
 }  // namespace apsp

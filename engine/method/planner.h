@@ -110,6 +110,7 @@ class Planner {
   std::vector<std::shared_ptr<const void>> held_;
   std::size_t card_bytes_ = 0;
   double start_seconds_ = 0;
+  double charged_start_ = 0;  ///< To each of the GPU's candidates.
 
   // For the error, if none fits.
   Method leanest_ = Method::kAuto;

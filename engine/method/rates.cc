@@ -47,6 +47,7 @@ Rates card_rates(const Gpu& card) {
           .entry = gpu::kUploadByteSeconds * sizeof(T),
           .pair = std::max(gpu::kPairByteSeconds * length_bytes_each, relaxation),
           .shortcut = std::max(gpu::kShortcutByteSeconds * length_bytes_each, relaxation),
+          .cell_shortcut = std::max(gpu::kCellShortcutByteSeconds * length_bytes_each, relaxation),
           .panel = gpu::kPanelSeconds,
           .panel_lanes = gpu::kSparsePanelLanes,
           .cell_lines = gpu::kCellLines};
@@ -60,7 +61,7 @@ constexpr Rates core_rates(double vectors) {
   constexpr double kVectorRelaxation = std::is_integral_v<T> ? 0.2e-9 : 0.36e-9;
   return {.relaxation = kVectorRelaxation * vectors / kLanes,
           .entry = 0.12e-9 * sizeof(T),
-          .pair = 1.0e-9 * vectors / kLanes,
+          .pair = 1.6e-9 * vectors / kLanes,
           .shortcut = 0.35e-9 * vectors / kLanes,
           .panel_lanes = 512 / sizeof(T),
           .cell_lines = kCachedLines};
@@ -72,6 +73,7 @@ Rates cpu_rates(int threads) {
   Rates rates = core_rates<T>(vectors);
   for (double* rate : {&rates.relaxation, &rates.entry, &rates.pair, &rates.shortcut})
     *rate /= threads;
+  rates.cell_shortcut = rates.shortcut;
   return rates;
 }
 
@@ -81,6 +83,12 @@ Rates rates_of(const Length& length, const Gpu* card, int threads) {
   return std::visit(
       [&]<class T>(T) { return card != nullptr ? card_rates<T>(*card) : cpu_rates<T>(threads); },
       length);
+}
+
+double cache_misses(Device device, std::size_t lines) {
+  if (device == Device::kCuda) return 1;
+  return std::clamp(1 + kMissesPerDoubling * std::log2(real(lines + 1) / kCachedLines), 1.0,
+                    kMostMisses);
 }
 
 double closure_seconds(std::size_t n, const Rates& rates) {

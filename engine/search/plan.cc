@@ -34,7 +34,7 @@ double bit_search_seconds(const Planner& planner, const Target& target,
   const double nodes = real(problem.nodes());
   const double arcs = real(problem.arcs());
   const double laying_out = (nodes * kHopGraphNode + arcs * kHopGraphArc) / planner.threads();
-  const bool has_rows = planner.asked().question.output != Question::Output::kFigures;
+  const bool has_rows = planner.asked().question.reads_rows();
   const double entries = has_rows ? real(problem.rows()) * real(problem.columns()) : 0;
   const double levels = sample.hops + 2;
   if (target.device == Device::kCuda) {

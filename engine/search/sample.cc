@@ -97,7 +97,7 @@ double relaxation_seconds(const Planner& planner, const Target& target, std::siz
       reached * real(arcs + 3 * nodes) * real(lanes) * target.rates.shortcut;  // of 512 bytes
   const std::size_t panels = ceil_div(problem.rows(), lanes);
   if (target.device == Device::kCpu) {
-    const double slowness = nodes * cpu::kLineBytes > kCachedPanelBytes ? kUncachedPull : kPull;
+    const double slowness = kPull * cache_misses(target.device, nodes);
     const double passes = kLeastPasses + kPassesPerHop * sample.hops;
     return besides +
            planner.per_rank(real(round_up(panels, planner.threads())) * passes * pass * slowness);

@@ -1,5 +1,5 @@
 // The tuning constants of the search method. Times are seconds on a fast AVX-512 core, or on an
-// H200. What matters is their ratios, which `bench/planner --explain` puts to the test.
+// H200. What matters is their ratios, which `bench/planner.py --explain` puts to the test.
 #pragma once
 
 #include <cstddef>
@@ -26,8 +26,8 @@ inline constexpr std::size_t kLeadingHubs = 4;
 
 /// One core's cost in a bit-parallel search: each time that a node is in a panel's frontier, for
 /// each lane at each level, and for each byte of a row.
-inline constexpr double kBitSearchNode = 12e-9;
-inline constexpr double kBitSearchArc = 1.2e-9;
+inline constexpr double kBitSearchNode = 22e-9;
+inline constexpr double kBitSearchArc = 2.3e-9;
 inline constexpr double kBitSearchLane = 10e-9;
 inline constexpr double kBitSearchByte = 0.04e-9;
 
@@ -53,12 +53,10 @@ inline constexpr double kLeastPasses = 2;
 inline constexpr double kPassesPerHop = 0.1;
 
 /// Filling and taking a relaxed panel costs as much as so many pairs of a sweep.
-inline constexpr double kRelaxedPairs = 3;
+inline constexpr double kRelaxedPairs = 2;
 
-/// How much longer an arc takes than a shortcut of a sweep, whose lines are in a nearer cache.
-inline constexpr double kPull = 3;
-inline constexpr double kUncachedPull = 7;
-inline constexpr std::size_t kCachedPanelBytes = std::size_t{16} << 20;
+/// How much longer an arc takes than a shortcut of a sweep, whose order is known beforehand.
+inline constexpr double kPull = 2.5;
 
 /// For each entry of a table that is found by columns and read by rows.
 inline constexpr double kTurnedEntry = 2e-9;

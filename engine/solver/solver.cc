@@ -44,6 +44,7 @@ SolverState::SolverState(const Stopwatch& watch, const Graph& graph, const Optio
       plan(make_plan(problem, asked)),
       seconds(watch.seconds() - plan.start_seconds),
       summarised(problem.rows()) {
+  if (problem.control.log) problem.control.log(fmt::format("planning took {:.3g} s", seconds));
   renew_reservation();
   asked.checkpoint = nullptr;  // it is of this solve, and not of others made with the asked
   problem.description.device = plan.device;

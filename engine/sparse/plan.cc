@@ -7,8 +7,10 @@
 #include "engine/dense/plan.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
+#include "engine/search/plan.h"
 #include "engine/search/sample.h"
 #include "engine/sparse/customised_hierarchy.h"
+#include "engine/sparse/halving.h"
 #include "engine/sparse/restriction.h"
 #include "engine/sparse/runners.h"
 #include "engine/sparse/tuning.h"
@@ -72,13 +74,16 @@ struct SweepSeconds {
 };
 
 template <class T>
-SweepSeconds sweep_seconds(const Problem& problem, const Hierarchy<T>& hierarchy,
-                           const Rates& rates) {
+SweepSeconds sweep_seconds(const Planner& planner, const Hierarchy<T>& hierarchy,
+                           const Target& target) {
+  const Problem& problem = planner.problem();
+  const Rates& rates = target.rates;
   const LineOrder lines(problem, hierarchy.node_at);
   const std::vector<Vertex> order =
       hierarchy.by_position(problem, lines, first_rows(problem.rows()));
   const std::size_t panels = ceil_div(order.size(), rates.panel_lanes);
-  const std::size_t samples = std::min<std::size_t>(panels, 4);
+  const std::size_t samples =
+      std::min({panels, std::size_t{4}, ceil_div(kSampledLanes, rates.panel_lanes)});
   double entries = 0;
   double up_shortcuts = 0;
   Ascent<T> ascent;
@@ -94,9 +99,16 @@ SweepSeconds sweep_seconds(const Problem& problem, const Hierarchy<T>& hierarchy
   }
   constexpr double kUpShortcutCost = 3;  // it loads and stores, and is renumbered for each panel
   constexpr double kCrossingCost = 1.5;  // its operands are not packed
-  const double row =
-      real(hierarchy.cells.back()) * rates.pair +
-      (real(hierarchy.down.all.size()) + kUpShortcutCost * up_shortcuts) * rates.shortcut;
+  const std::size_t trunk = hierarchy.trunk_end();
+  const double in_trunk = real(hierarchy.down.first[trunk]);
+  const double descent = real(hierarchy.cells.back()) * rates.pair +
+                         (real(hierarchy.down.all.size()) - in_trunk) * rates.cell_shortcut +
+                         (in_trunk + kTrunkLineShortcuts * real(trunk)) * rates.shortcut *
+                             cache_misses(target.device, trunk);
+  const bool is_halved =
+      planner.asked().question.output == Question::Output::kTotals && can_halve(problem);
+  const double swept = is_halved ? (1 + fraction(trunk, hierarchy.size())) / 2 : 1;
+  const double row = swept * descent + kUpShortcutCost * up_shortcuts * rates.shortcut;
   const double crossing = kCrossingCost * entries * real(hierarchy.core.size()) * rates.relaxation;
   return {swept_rows(problem) * row + real(panels) * rates.panel, swept_rows(problem) * crossing};
 }
@@ -177,7 +189,8 @@ class HierarchyMaker {
         sweeping < kSweepsWorthContracting * contracting && contracting + sweeping < best) {
       if (SharedHierarchy<T> hierarchy = customised()) return hierarchy;
     }
-    if (kContractionMargin * (contracting + sweeping) >= best) return {};
+    const double filling = is_small_world(planner_) ? kSmallWorldFilling : 1;
+    if (kContractionMargin * (filling * contracting + sweeping) >= best) return {};
     // A contraction that fills in is given up after a few times the usual cost, or a tenth of the
     // best plan's.
     const double seconds =
@@ -310,7 +323,7 @@ void weigh_sweeps(Planner& planner, const Target& target) {
     }
     return gpu::Needs{.host_bytes = cpu_sparse_bytes(problem, *hierarchy, crossing)};
   };
-  const SweepSeconds all = sweep_seconds(problem, *hierarchy, rates);
+  const SweepSeconds all = sweep_seconds(planner, *hierarchy, target);
   const double sweeping = rates.start + planner.per_rank(all.sweeping);
   const auto candidate = [&](double crossing_seconds, bool relaxed) {
     const auto make = [&problem, hierarchy, on_cpu, lanes, relaxed](const MaybeTiling& tiling) {

@@ -1,5 +1,5 @@
 // The tuning constants of the sparse method. Times are seconds on a fast AVX-512 core, or on an
-// H200. What matters is their ratios, which `bench/planner --explain` puts to the test.
+// H200. What matters is their ratios, which `bench/planner.py --explain` puts to the test.
 #pragma once
 
 #include <cstddef>
@@ -16,6 +16,10 @@ inline constexpr double kContractionArc = 30e-9;
 /// The least costs of contracting and sweeping are those of roads. Social graphs take this many
 /// times as long, so a contraction is tried only if it could win by as much.
 inline constexpr double kContractionMargin = 5;
+
+/// A small world fills in, and contracting it takes so many times as long again before it is given
+/// up.
+inline constexpr double kSmallWorldFilling = 10;
 
 /// Rounds gain little from more threads than this, as one thread picks their nodes.
 inline constexpr int kContractionThreads = 3;
@@ -49,6 +53,13 @@ inline constexpr double kSmallSubtreeSteps = 1e6;
 /// The most memory that one subtree of fronts takes, and all that are contracted at once.
 inline constexpr double kMostSubtreeBytes = 64 << 20;
 inline constexpr double kAllSubtreesBytes = 640 << 20;
+
+/// Writing a line of the trunk, which stays in memory for the cells, costs as much as so many
+/// shortcuts.
+inline constexpr double kTrunkLineShortcuts = 8;
+
+/// The planner follows the ascents of a few panels, with up to so many sources in all.
+inline constexpr std::size_t kSampledLanes = 8192;
 
 /// The greatest fraction of the nodes that is worth relaxing as a core, and not as the whole graph.
 inline constexpr double kMostRelaxedCore = 0.9;

@@ -73,7 +73,7 @@ class Solve final : public InputCommand {
       out->require_space(least_bytes(input));  // before planning, which may take long
     }
     using enum Question::Output;
-    const auto written = out == nullptr ? kFigures : style_.reachable_only ? kLists : kRows;
+    const auto written = out == nullptr ? kTotals : style_.reachable_only ? kLists : kRows;
     Skimmer* skimmer = skims ? &input.skimmer(input.graph().columns()) : nullptr;
     RowSource* rows =
         skims ? nullptr : &input.rows(predecessors != nullptr ? kRows : written, checkpoint);
