@@ -1,8 +1,9 @@
-// The summary of sparse graphs on the GPU, stage by stage, without CUDA's start. Sampled rows are
-// checked against Boost.Graph.
+// The summary of sparse graphs on the GPU, stage by stage, without CUDA's start. It is checked
+// against the diameter that the CPU finds by bounds, and sampled rows against Boost.Graph.
 //
 // Usage: sparse_gpu DATASETS [WORKLOAD...]
 #include <apsp/solve.h>
+#include <apsp/stats.h>
 #include <fmt/core.h>
 
 #include "engine/runtime/monitor.h"
@@ -18,8 +19,9 @@ namespace apsp::bench {
 namespace {
 
 constexpr std::size_t kSampledRows = 8;
-constexpr std::int64_t kNewYorkDiameter = 829889;
-const std::map<std::string, double> kTargetSeconds{{"NewYork", 0.6}, {"grid-1000", 30}};
+constexpr std::size_t kMostSweptAgain = 1'000'000;
+const std::map<std::string, double> kTargetSeconds{
+    {"NewYork", 0.3}, {"country-4", 45}, {"grid-1000", 30}};
 
 /// When each stage ended.
 struct Timeline {
@@ -29,7 +31,12 @@ struct Timeline {
   double solved = kNoPath<double>;
 };
 
-void check_rows(const Graph& graph, const Reduction& found) {
+/// A summary keeps no row's figures, so this sweeps again.
+void check_rows(const Graph& graph, Solver& solver, const Summary& summary) {
+  const Reduction found = reduce_rows(solver, {});
+  std::uint64_t pairs = 0;
+  for (const RowFigures& row : found.rows) pairs += row.reached;
+  if (pairs != summary.reachable_pairs) throw Error("the rows do not add up to the summary");
   const test::Oracle oracle(test::sample_of(graph));
   cpu::parallel_for(kSampledRows, thread_count({}), [&](std::size_t sample, int) {
     const auto source = static_cast<Vertex>(sample * (graph.vertices() - 1) / (kSampledRows - 1));
@@ -57,13 +64,13 @@ Timeline summarise(const std::string& name, const Graph& graph, bool checked) {
                         .method = Method::kSparse,
                         .control = {.progress = progress, .log = log}});
   ends.planned = watch.seconds();
-  const Reduction figures = reduce_rows(solver, {});
   const Summary summary = solver.summary();
   ends.solved = watch.seconds();
-  if (name == "NewYork" && summary.diameter != Number(kNewYorkDiameter)) {
-    throw Error("New York's diameter is wrong");
+  if (!checked) return ends;
+  if (summary.diameter != diameter(graph, {.device = Device::kCpu}).diameter) {
+    throw Error("the diameter of " + name + " is wrong");
   }
-  if (checked) check_rows(graph, figures);
+  if (graph.vertices() <= kMostSweptAgain) check_rows(graph, solver, summary);
   return ends;
 }
 
@@ -85,8 +92,9 @@ void measure(const std::string& name, const Graph& graph) {
 
 void run(const Arguments& arguments) {
   cuda::start();
-  for_each_workload(arguments, {"ChicagoRegional", "Sydney", "email-Enron", "NewYork", "grid-1000"},
-                    measure);
+  for_each_workload(
+      arguments, {"ChicagoRegional", "Sydney", "email-Enron", "NewYork", "grid-1000", "country-4"},
+      measure);
 }
 
 }  // namespace
