@@ -9,6 +9,7 @@
 #include "engine/metric/metric.h"
 #include "engine/metric/potentials.h"
 #include "engine/routes/slack.h"
+#include "engine/runtime/decimals.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/value_type.h"
@@ -128,11 +129,13 @@ RouteGraph::RouteGraph(const Description& table, const Description& whole, Trees
              .fixed = FixedPoint::for_table(table.rows.size(), table.columns.size()),
              .of_arcs = of_arcs};
   const WeightProfile& weights = data_of(table.graph).weights;
+  // An arc may be far longer than any distance that counts.
+  const double largest =
+      std::max(-number_as<double>(weights.lightest), number_as<double>(weights.heaviest)) *
+      power_of_ten(weights.decimals.value_or(0));
   if (!adds_exactly(whole)) {
     list_arcs<double>(useful, control);
-  } else if (whole.type == ValueType::kI32 &&
-             std::max(-number_as<double>(weights.lightest), number_as<double>(weights.heaviest)) <
-                 kNoPath<std::int32_t>) {
+  } else if (whole.type == ValueType::kI32 && largest < kNoPath<std::int32_t>) {
     list_arcs<std::int32_t>(useful, control);
   } else {
     list_arcs<std::int64_t>(useful, control);

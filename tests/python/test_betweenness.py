@@ -40,6 +40,21 @@ def test_a_cutoff_is_that_of_igraph(rng):
     assert list(found.values()) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("heavy", [3e6, 4294967.297, 1e9 + 0.5])
+def test_a_heavy_edge_among_decimals_carries_nothing(heavy):
+    """In thousandths it has more than 32 bits, though no distance does."""
+    graph = nx.barabasi_albert_graph(1000, 2, seed=1)
+    nx.set_edge_attributes(graph, 1.001, "weight")
+    peer = igraph.Graph.from_networkx(graph)
+    graph.add_edge(998, 999, weight=heavy)
+    near = apsp.betweenness(graph, cutoff=2.5)
+    assert list(near.values()) == pytest.approx(peer.betweenness(cutoff=2))
+    drawn = apsp.betweenness(graph, normalized=True, error=0.1)
+    assert drawn.samples > 0
+    graph.edges[998, 999]["weight"] = 1000.0
+    assert drawn == apsp.betweenness(graph, normalized=True, error=0.1)
+
+
 @pytest.mark.parametrize("directed", [False, True])
 def test_the_error_holds_in_nine_runs_of_ten(directed):
     n, error, runs = 1000, 0.03, 20
