@@ -146,14 +146,6 @@ class PairFilter {
   std::vector<std::atomic<std::uint64_t>> words_;
 };
 
-/// An empty list of the narrowest type that holds such weights.
-ArcWeights list_for(const WeightProfile& weights) {
-  if (weights.decimals != 0) return std::vector<double>();
-  const bool narrow = std::in_range<std::int32_t>(std::get<std::int64_t>(weights.lightest)) &&
-                      std::in_range<std::int32_t>(std::get<std::int64_t>(weights.heaviest));
-  return narrow ? ArcWeights(std::vector<std::int32_t>()) : std::vector<std::int64_t>();
-}
-
 template <class Packing>
 class AdjacencyBuilder {
  public:
@@ -339,15 +331,12 @@ class AdjacencyBuilder {
     if (any_uneven || graph_.dropped.loops + graph_.dropped.infinite > 0) {
       marks.resize(ceil_div(weights_.size(), 64));
     }
-    cpu::parallel_ranges(marks.empty() ? 0 : weights_.size(), kStepsBetweenStopChecks,
-                         dealing_.threads, [&](std::size_t first, std::size_t last, int) {
-                           check_stop(control_);
-                           // A range is a whole number of words, so no two threads share one.
-                           for (std::size_t e = first; e < last; ++e) {
-                             if (edges_.tails[e] == edges_.heads[e] || weights_[e] == kNoPath<W> ||
-                                 (any_uneven && uneven_.has(edges_.tails[e], edges_.heads[e]))) {
-                               marks[e / 64] |= std::uint64_t{1} << e % 64;
-                             }
+    // A task is a whole number of words, so no two threads share one.
+    for_each_in_parallel(marks.empty() ? 0 : weights_.size(), kStepsBetweenStopChecks, control_,
+                         [&](std::size_t e) {
+                           if (edges_.tails[e] == edges_.heads[e] || weights_[e] == kNoPath<W> ||
+                               (any_uneven && uneven_.has(edges_.tails[e], edges_.heads[e]))) {
+                             marks[e / 64] |= std::uint64_t{1} << e % 64;
                            }
                          });
     std::size_t kept = 0;
@@ -412,6 +401,13 @@ class AdjacencyBuilder {
 };
 
 }  // namespace
+
+ArcWeights list_for(const WeightProfile& weights) {
+  if (weights.decimals != 0) return std::vector<double>();
+  const bool narrow = std::in_range<std::int32_t>(std::get<std::int64_t>(weights.lightest)) &&
+                      std::in_range<std::int32_t>(std::get<std::int64_t>(weights.heaviest));
+  return narrow ? ArcWeights(std::vector<std::int32_t>()) : std::vector<std::int64_t>();
+}
 
 void build_adjacency(Weights weights, IntegerMaximum maximum, Topology& topology, GraphData& graph,
                      const Control& control) {

@@ -13,4 +13,7 @@ namespace apsp {
 void build_adjacency(Weights weights, IntegerMaximum maximum, Topology& topology, GraphData& graph,
                      const Control& control);
 
+/// An empty list of the narrowest type that holds such weights.
+ArcWeights list_for(const WeightProfile& weights);
+
 }  // namespace apsp

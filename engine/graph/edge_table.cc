@@ -8,9 +8,9 @@
 #include <numeric>
 
 #include "engine/graph/arc_reader.h"
+#include "engine/graph/same_arcs.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/value_type.h"
-#include "kernels/cpu/parallel.h"
 
 namespace apsp {
 namespace {
@@ -49,15 +49,10 @@ std::vector<W> edge_weights(const GraphData& graph, const Control& control) {
                        graph.weights.heaviest == graph.weights.lightest;
   std::vector<W> weights(edges.tails.size(), 1);
   const auto look_up = [&](const auto& arc_weights) {
-    cpu::parallel_ranges(weights.size(), kStepsBetweenStopChecks, thread_count(control),
-                         [&](std::size_t first, std::size_t last, int) {
-                           check_stop(control);
-                           for (std::size_t e = first; e < last; ++e) {
-                             const auto arc =
-                                 find_arc(graph.topology->arcs, edges.tails[e], edges.heads[e]);
-                             if (arc) weights[e] = static_cast<W>(arc_weights[*arc]);
-                           }
-                         });
+    for_each_in_parallel(weights.size(), kStepsBetweenStopChecks, control, [&](std::size_t e) {
+      const auto arc = find_arc(graph.topology->arcs, edges.tails[e], edges.heads[e]);
+      if (arc) weights[e] = static_cast<W>(arc_weights[*arc]);
+    });
   };
   if (!all_one) std::visit(look_up, std::get<ArcWeights>(graph.form));
   std::visit(
@@ -205,7 +200,10 @@ std::size_t first_way_back(const Graph& graph) {
 }
 
 std::shared_ptr<const ArcEdges> arc_edges(const Graph& graph, const Control& control) {
-  return data_of(graph).prepared.get(control, [&] { return find_arc_edges(graph, control); });
+  // Only parallel and closed edges make them depend on the weights.
+  const GraphData& data = data_of(graph);
+  Cache& cache = has_arc_for_each_way(data) ? topology_cache(graph) : data.prepared;
+  return cache.get(control, [&] { return find_arc_edges(graph, control); });
 }
 
 }  // namespace apsp

@@ -9,6 +9,7 @@
 
 #include "engine/graph/adjacency_builder.h"
 #include "engine/graph/edge_table.h"
+#include "engine/graph/same_arcs.h"
 #include "engine/graph/turns.h"
 #include "engine/graph/weight_profiler.h"
 #include "engine/runtime/file_watch.h"
@@ -218,14 +219,17 @@ std::shared_ptr<GraphData> reweighted_data(const Graph& graph, Weights weights,
                                            IntegerMaximum maximum, GraphTraits traits,
                                            const Control& control) {
   const Weights own = has_turns(graph) ? weights : Weights();
-  auto data = data_of_edges(graph.vertices(), edge_table(graph, control), std::move(weights),
-                            maximum, std::move(traits), control);
+  const std::shared_ptr<const Topology>& old = data_of(graph).topology;
+  auto data = without_arcs(old, std::move(traits));
+  if (!weigh_same_arcs(graph, weights, *data, control)) {
+    data = data_of_edges(graph.vertices(), edge_table(graph, control), std::move(weights), maximum,
+                         std::move(data->traits), control);
+    const Lists<Vertex>& arcs = data->topology->arcs;
+    if (arcs.first == old->arcs.first && arcs.all == old->arcs.all) data->topology = old;
+  }
   data->junctions = data_of(graph).junctions;
   if (has_turns(graph))
     data->expanded = expanded(graph).with_weights(with_penalties(own, *data->junctions), control);
-  const std::shared_ptr<const Topology>& old = data_of(graph).topology;
-  const Lists<Vertex>& arcs = data->topology->arcs;
-  if (arcs.first == old->arcs.first && arcs.all == old->arcs.all) data->topology = old;
   return data;
 }
 

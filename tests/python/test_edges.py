@@ -107,6 +107,23 @@ def test_with_weights_against_networkx() -> None:
         np.testing.assert_array_equal(apsp.solve(graph, dtype=float), expected)
 
 
+@pytest.mark.parametrize("directed", [False, True])
+def test_with_weights_where_each_edge_has_its_own_arc(directed: bool) -> None:
+    random = np.random.default_rng(2)
+    peer = networkx.gnm_random_graph(30, 90, seed=2, directed=directed)
+    tails, heads = random.permutation(list(peer.edges)).T.tolist()
+    graph = apsp.read((tails, heads), directed=directed)
+    whole = random.integers(0, 9, 90)
+    closed = np.where(whole == 3, np.inf, whole)
+    for weights in (whole, whole * 1.0, whole / 4, closed, whole << 40, random.random(90)):
+        graph = graph.with_weights(weights)
+        assert listed(graph) == [tails, heads, weights.tolist()]
+        assert graph.edge_list()[2].dtype == weights.dtype
+        peer.add_weighted_edges_from(zip(tails, heads, weights, strict=True))
+        expected = networkx.floyd_warshall_numpy(peer, graph.labels)
+        np.testing.assert_allclose(apsp.solve(graph, dtype=float), expected, rtol=1e-14)
+
+
 @pytest.mark.parametrize(
     ("weights", "message"),
     [
