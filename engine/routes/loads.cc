@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/graph/balls.h"
 #include "engine/routes/load_job.h"
 #include "engine/routes/slack.h"
 #include "engine/routes/tuning.h"
@@ -64,37 +65,6 @@ std::vector<std::uint64_t> useful_arcs(RowSource& whole, std::size_t sources, Te
   return useful;
 }
 
-/// The rows in row_of, ball by ball. Each ball grows breadth first from the rim of the last, until
-/// it has `ball_rows` of them.
-std::vector<Vertex> in_balls(const Routes& routes, std::span<const Vertex> row_of,
-                             std::size_t ball_rows, const Control& control) {
-  std::vector<Vertex> rows;
-  std::vector<bool> taken(routes.nodes);
-  std::vector<Vertex> rim = first_rows(routes.nodes);
-  std::ranges::reverse(rim);
-  std::vector<Vertex> ball;
-  while (!rim.empty()) {
-    check_stop(control);
-    const std::size_t full = round_up(rows.size() + 1, ball_rows);
-    const auto take = [&](Vertex node) {
-      if (taken[node]) return;
-      if (rows.size() == full) return rim.push_back(node);
-      taken[node] = true;
-      ball.push_back(node);
-      if (row_of[node] != kNoVertex) rows.push_back(row_of[node]);
-    };
-    ball.clear();
-    take(rim.back());
-    rim.pop_back();
-    for (std::size_t i = 0; i < ball.size(); ++i) {
-      for (std::size_t a = routes.out.first[ball[i]]; a < routes.out.first[ball[i] + 1]; ++a) {
-        take(routes.out.others[a]);
-      }
-    }
-  }
-  return rows;
-}
-
 }  // namespace
 
 double Loads::at(const Description& table, std::size_t place) const {
@@ -113,13 +83,18 @@ LoadSources::LoadSources(const Description& pairs, const Description& distances,
       team(ranks),
       graph(pairs, distances, trees_for(pairs, wanted, limits), useful, wanted.arcs, limits) {
   std::ranges::set_intersection(request.rows, own_rows, std::back_inserter(sources));
-  std::vector<Vertex> row_of(graph.routes().nodes, kNoVertex);
-  const std::size_t* const first = graph.routes().out.first;
+  const Lists<Vertex>& heads =
+      *std::visit([](const auto& arcs) { return &arcs.out.heads; }, graph.arcs());
+  std::vector<Vertex> row_of(heads.size());
+  std::vector<bool> is_source(heads.size());
   for (const Vertex row : sources) {
     const Vertex node = graph.lane(table.rows[row], 0).source;
-    if (node != kNoIndex && first[node] < first[node + 1]) row_of[node] = row;
+    if (node == kNoIndex || heads[node].empty()) continue;
+    row_of[node] = row;
+    is_source[node] = true;
   }
-  sources = in_balls(graph.routes(), row_of, ball_rows, control);
+  sources = in_balls(heads, is_source, ball_rows, NextBall::kOnRim, control);
+  for (Vertex& source : sources) source = row_of[source];
 }
 
 Loads LoadSources::loads(std::span<const std::uint64_t> words) const {

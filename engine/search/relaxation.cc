@@ -5,6 +5,7 @@
 #include <ranges>
 #include <utility>
 
+#include "engine/graph/balls.h"
 #include "engine/runtime/monitor.h"
 #include "engine/search/tuning.h"
 
@@ -54,31 +55,13 @@ Digraph<T> without_detours(const Digraph<T>& graph, bool symmetric, const Contro
   return kept;
 }
 
-/// Each ball grows breadth first, among the nodes that no earlier one took.
-std::vector<Vertex> in_balls(const Lists<Vertex>& heads, const Control& control) {
-  std::vector<Vertex> order;
-  order.reserve(heads.size());
-  std::vector<bool> taken(heads.size());
-  for_each_index(heads.size(), control, [&](std::size_t centre) {
-    std::size_t next = order.size();
-    const std::size_t end = round_up(next + 1, kBallNodes);
-    const auto take = [&](Vertex node) {
-      if (taken[node] || order.size() == end) return;
-      taken[node] = true;
-      order.push_back(node);
-    };
-    for (take(centre); next < order.size() && order.size() < end; ++next) {
-      std::ranges::for_each(heads[order[next]], take);
-    }
-  });
-  return order;
-}
-
 }  // namespace
 
 template <class T>
 RelaxationGraph<T>::RelaxationGraph(const Digraph<T>& arcs, bool symmetric, const Control& control)
-    : out_(without_detours(arcs, symmetric, control)), order_(in_balls(out_.heads, control)) {
+    : out_(without_detours(arcs, symmetric, control)),
+      order_(in_balls(out_.heads, std::vector(size(), true), kBallNodes, NextBall::kInOrder,
+                      control)) {
   if (!symmetric) in_ = out_.reversed(control);
 }
 
