@@ -153,10 +153,10 @@ bool soon_exceeds(const Digraph<Weight>& graph, Weight limit, const Control& con
   return work.radius > static_cast<double>(limit);
 }
 
-struct HubBound {
+struct TightBound {
   Int128 distance;
 
-  static double bytes() { return sizeof(HubBound); }
+  static double bytes() { return sizeof(TightBound); }
 };
 
 Int128 hub_bound(const Problem& problem, Weight limit) {
@@ -248,8 +248,10 @@ Int128 reduced_distance_bound(const Problem& problem, std::int64_t depth, std::i
           ? std::get<Weight>(graph.weights.heaviest)
           : std::llround(std::get<double>(graph.weights.heaviest) * problem.scale());
   const bool complete = graph.arcs == n * (n - 1) && graph.traits.no_through.empty();
-  const std::size_t hops = complete ? 1 : problem.metric.most_hops();
-  const Int128 bound = Int128{std::max<Weight>(heaviest, 0)} * hops + depth;
+  const auto bound_by = [&](std::size_t hops) {
+    return Int128{std::max<Weight>(heaviest, 0)} * hops + depth;
+  };
+  const Int128 bound = bound_by(complete ? 1 : problem.metric.most_hops());
 
   // Below this size, narrower lengths save less than the searches cost.
   constexpr std::size_t kWorthNarrowing = 400;
@@ -260,18 +262,19 @@ Int128 reduced_distance_bound(const Problem& problem, std::int64_t depth, std::i
   // Nor do they pay for a row or two, which take no longer to find than the bound does.
   constexpr std::size_t kFewRows = 2;
   Cache& cache = problem.metric.cache();
-  if (goal == 0 || (goal < ceiling && problem.rows() <= kFewRows && !cache.find<HubBound>()))
+  if (goal == 0 || (goal < ceiling && problem.rows() <= kFewRows && !cache.find<TightBound>()))
     return bound;
-  // With so few arcs it is likely in small pieces, whose sizes cost less than the searches.
-  if (graph.arcs < 2 * n && goal == kNoPath<std::int16_t>) {
-    const std::size_t largest =
-        weak_components(problem.network.graph(), problem.control).largest().size();
-    const Int128 in_piece = Int128{std::max<Weight>(heaviest, 0)} * largest + depth;
-    if (in_piece + depth < goal) return in_piece;
-  }
   // A graph has one goal for each ceiling, and one ceiling.
-  const auto search = [&] { return HubBound{hub_bound(problem, goal)}; };
-  return std::min(bound, cache.get(problem.control, search)->distance);
+  const auto tighten = [&]() -> TightBound {
+    // With so few arcs it is likely in small pieces, whose sizes cost less than the searches.
+    if (graph.arcs < 2 * n && goal == kNoPath<std::int16_t>) {
+      const Int128 in_piece =
+          bound_by(weak_components(problem.network.graph(), problem.control).largest().size());
+      if (in_piece + depth < goal) return {in_piece};
+    }
+    return {hub_bound(problem, goal)};
+  };
+  return std::min(bound, cache.get(problem.control, tighten)->distance);
 }
 
 template <class T>
