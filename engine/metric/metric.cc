@@ -52,7 +52,8 @@ Digraph<T> Metric::list_arcs() const {
   const std::vector<Wide<T>> shifts = potentials<Wide<T>>(nodes);
   // Calls body(node, reader) for each node.
   const auto for_each_node = [&](const auto& reader, const auto& body) {
-    const std::size_t grain = rows_per_task(count / (nodes.size() + 1) + 1);
+    constexpr std::size_t kArcsPerNode = 16;  // that reading a node costs as much as
+    const std::size_t grain = rows_per_task(count / (nodes.size() + 1) + kArcsPerNode);
     cpu::parallel_ranges(nodes.size(), grain, thread_count(control_),
                          [&](std::size_t first, std::size_t last, int) {
                            check_stop(control_);

@@ -1,6 +1,7 @@
 // Loads on the CPU. A worker lays a panel of rows side by side, marks its tight arcs, and adds its
 // loads to fixed-point totals of its own.
 #include <algorithm>
+#include <bit>
 
 #include "engine/routes/load_job.h"
 #include "engine/routes/tuning.h"
@@ -64,7 +65,8 @@ class LoadWorker {
       W* const lines = reinterpret_cast<W*>(panel_.lines.get());
       lay_out(distances, lines, kUnreached<W>, [scale]<class Entry>(Entry entry) {
         constexpr bool kScaled = std::is_floating_point_v<Entry> && std::is_integral_v<W>;
-        return kScaled ? static_cast<W>(scaled(entry, scale)) : static_cast<W>(entry);
+        return kScaled ? static_cast<W>(scaled(entry != kNoPath<Entry> ? entry : 0, scale))
+                       : static_cast<W>(entry);
       });
       cpu::mark_tight_arcs(routes,
                            {arcs.out.weights.data(), arcs.in().weights.data(), graph.slack()},
@@ -83,10 +85,14 @@ class LoadWorker {
  private:
   /// Returns how many there are, or more than kMostRouteLevels.
   unsigned lay_out_levels(const DenseMatrix& distances) {
-    const double per_arc = 1 / number_as<double>(data_of(job_.table.graph).weights.lightest);
+    const float per_arc = 1 / number_as<float>(data_of(job_.table.graph).weights.lightest);
     lay_out(distances, panel_.levels.data(), cpu::kNoLevel, [per_arc](auto entry) {
-      const double level = static_cast<double>(entry) * per_arc + 0.5;
-      return static_cast<std::uint8_t>(std::clamp<double>(level, 0, cpu::kMostRouteLevels));
+      // Adding 2^23 leaves the nearest integer in the low bits. Unlike a cast, this vectorises.
+      constexpr float kRounder = 0x1p23;
+      const auto bits =
+          std::bit_cast<std::uint32_t>(static_cast<float>(entry) * per_arc + kRounder);
+      return static_cast<std::uint8_t>(
+          std::min(bits - std::bit_cast<std::uint32_t>(kRounder), cpu::kMostRouteLevels));
     });
     std::uint8_t levels = 0;
     for (const std::uint8_t level : panel_.levels) {
@@ -95,7 +101,8 @@ class LoadWorker {
     return levels;
   }
 
-  /// Fills a line for each node with length(entry), and marks the pairs that count.
+  /// Fills a line for each node with length(entry), which must bear "no path" too, and marks the
+  /// pairs that count.
   template <class W, class Length>
   void lay_out(const DenseMatrix& distances, W* lines, W unreached, Length length) {
     with_type(distances.type(), [&]<class Entry>(Entry) {
@@ -136,10 +143,10 @@ class LoadWorker {
         counted.fill(0);
         for (std::size_t l = 0; l < distances.rows; ++l) {
           const Entry* const entries = distances.row(l) + first;
+          // In one loop the compiler would convert under a branch.
+          for (std::size_t j = 0; j < end - first; ++j) lengths[l][j] = length(entries[j]);
           for (std::size_t j = 0; j < end - first; ++j) {
-            const bool is_reached = entries[j] != kNoPath<Entry>;
-            const W own = length(is_reached ? entries[j] : 0);
-            lengths[l][j] = is_reached ? own : unreached;
+            lengths[l][j] = entries[j] != kNoPath<Entry> ? lengths[l][j] : unreached;
             counted[j] |= (entries[j] <= last) << l;
           }
         }

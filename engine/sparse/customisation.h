@@ -41,23 +41,28 @@ template <class Item, class Index>
 Lists<Item, Index> list_needed(const FilledGraph& filled, const bool* needed, std::size_t count,
                                const Control& control, const auto& source, const auto& item) {
   constexpr std::size_t kListsPerTask = 2048;
-  const auto for_each_needed = [&](std::size_t list, const auto& visit) {
-    const auto [v, way] = source(list);
-    if (v == kNoVertex) return;
-    for (std::uint32_t l = filled.above.first[v]; l < filled.above.first[v + 1]; ++l) {
-      if (needed[2 * l + way]) visit(2 * l + way, filled.above.all[l]);
-    }
-  };
+  // Which ways are needed cannot be guessed, so neither pass has a branch on that.
   Lists<Item, Index> lists{std::vector<Index>(count + 1)};
   for_each_in_parallel(count, kListsPerTask, control, [&](std::size_t list) {
-    for_each_needed(list, [&](std::uint32_t, Vertex) { ++lists.first[list + 1]; });
+    const auto [v, way] = source(list);
+    if (v == kNoVertex) return;
+    Index size = 0;
+    for (std::uint32_t l = filled.above.first[v]; l < filled.above.first[v + 1]; ++l)
+      size += needed[2 * l + way];
+    lists.first[list + 1] = size;
   });
   std::partial_sum(lists.first.begin(), lists.first.end(), lists.first.begin());
   reserve_large(lists.all, lists.first.back());
   lists.all.resize(lists.first.back());
   for_each_in_parallel(count, kListsPerTask, control, [&](std::size_t list) {
     Item* out = lists.all.data() + lists.first[list];
-    for_each_needed(list, [&](std::uint32_t way, Vertex upper) { *out++ = item(way, upper); });
+    const Item* const end = lists.all.data() + lists.first[list + 1];
+    if (out == end) return;
+    const auto [v, way] = source(list);
+    for (std::uint32_t l = filled.above.first[v]; out != end; ++l) {
+      *out = item(2 * l + way, filled.above.all[l]);
+      out += needed[2 * l + way];
+    }
   });
   return lists;
 }
