@@ -132,7 +132,8 @@ bool same_tables(const Skims& a, const Skims& b) {
 
 /// Of the back ends, those that keep paths.
 bool keeps_paths(const BackEnd& on) {
-  return on.method != Method::kDense && !on.relaxed_core && on.searches != Searches::kInPanels &&
+  return on.method != Method::kDense && !on.forced.relaxed_core &&
+         on.forced.searches != Searches::kInPanels &&
          (on.device != Device::kCuda || on.method == Method::kSparse);
 }
 

@@ -85,12 +85,9 @@ Options OnEveryBackEnd::on_back_end(Options options) {
 }
 
 Solver OnEveryBackEnd::solver(const Graph& graph, const Options& options) {
-  const PlanRequest asked{.device = GetParam().device,
-                          .method = GetParam().method,
-                          .overrides = {.cell_lines = 9,
-                                        .panel_lanes = 128,
-                                        .searches = GetParam().searches,
-                                        .relaxed_core = GetParam().relaxed_core}};
+  PlanRequest asked{GetParam().device, GetParam().method, {}, GetParam().forced};
+  asked.overrides.cell_lines = 9;
+  asked.overrides.panel_lanes = 128;
   return make_solver(graph, options, asked);
 }
 
@@ -138,18 +135,18 @@ void OnEveryBackEnd::expect_right(const Sample& sample, const Options& options, 
 
 INSTANTIATE_TEST_SUITE_P(
     , OnEveryBackEnd,
-    testing::Values(BackEnd{Device::kCpu, Method::kDense}, BackEnd{Device::kCpu, Method::kSparse},
-                    BackEnd{Device::kCpu, Method::kSearch, Searches::kSingly},
-                    BackEnd{Device::kCpu, Method::kSearch, Searches::kInPanels},
-                    BackEnd{Device::kCuda, Method::kDense}, BackEnd{Device::kCuda, Method::kSparse},
-                    BackEnd{Device::kCuda, Method::kSearch},
-                    BackEnd{Device::kCpu, Method::kSparse, Searches::kAny, true},
-                    BackEnd{Device::kCuda, Method::kSparse, Searches::kAny, true},
-                    BackEnd{Device::kAuto, Method::kAuto}),
+    testing::Values(
+        BackEnd{Device::kCpu, Method::kDense}, BackEnd{Device::kCpu, Method::kSparse},
+        BackEnd{Device::kCpu, Method::kSearch, {.searches = Searches::kSingly}},
+        BackEnd{Device::kCpu, Method::kSearch, {.searches = Searches::kInPanels}, "_in_panels"},
+        BackEnd{Device::kCuda, Method::kDense}, BackEnd{Device::kCuda, Method::kSparse},
+        BackEnd{Device::kCuda, Method::kSearch},
+        BackEnd{Device::kCpu, Method::kSparse, {.relaxed_core = true}, "_relaxed"},
+        BackEnd{Device::kCuda, Method::kSparse, {.relaxed_core = true}, "_relaxed"},
+        BackEnd{Device::kAuto, Method::kAuto}),
     [](const testing::TestParamInfo<BackEnd>& test) {
       return std::string(name(test.param.device)) + "_" + std::string(name(test.param.method)) +
-             (test.param.searches == Searches::kInPanels ? "_in_panels" : "") +
-             (test.param.relaxed_core ? "_relaxed" : "");
+             test.param.suffix;
     });
 
 }  // namespace apsp::test

@@ -12,8 +12,8 @@ namespace apsp::test {
 struct BackEnd {
   Device device;
   Method method;
-  Searches searches = Searches::kAny;  ///< Of solver(). solve() leaves that to the planner.
-  bool relaxed_core = false;           ///< Likewise.
+  TuningOverrides forced = {};  ///< They pick the runner of solver(). solve() leaves that open.
+  const char* suffix = "";      ///< Of the tests' names.
 };
 
 /// What Boost.Graph says of the rows and columns that `options` choose, after its cutoff.

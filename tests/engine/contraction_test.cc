@@ -58,7 +58,8 @@ void expect_right_in_fronts(const BackEnd& back_end, const Sample& sample, Optio
       sample.graph(), options,
       {.device = back_end.device,
        .method = back_end.method,
-       .overrides = {.cell_lines = 9, .relaxed_core = back_end.relaxed_core, .degree = 100}});
+       .overrides = {
+           .cell_lines = 9, .relaxed_core = back_end.forced.relaxed_core, .degree = 100}});
   const Description& table = solver.description();
   const DenseMatrix found(table.type, table.rows.size(), table.columns.size());
   solver.read_rows(first_rows(found.rows()), found);
