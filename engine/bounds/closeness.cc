@@ -13,7 +13,6 @@
 #include "engine/runtime/value_type.h"
 #include "engine/table/reduction.h"
 #include "engine/table/rows.h"
-#include "kernels/cpu/parallel.h"
 
 namespace apsp {
 namespace {
@@ -144,11 +143,7 @@ class Ceilings {
                               ? ceilings_[node] + added / (level * lightest) / others_
                               : std::max(ceilings_[node], closeness(placed[node], sums[node]));
       };
-      cpu::parallel_ranges(n, kStepsBetweenStopChecks, thread_count(problem_.control),
-                           [&](std::size_t first, std::size_t last, int) {
-                             check_stop(problem_.control);
-                             for (std::size_t node = first; node < last; ++node) step(node);
-                           });
+      for_each_in_parallel(n, kStepsBetweenStopChecks, problem_.control, step);
       std::swap(earlier, walks);
     }
   }

@@ -164,7 +164,7 @@ void Consumer<T>::Panel::take_chunk(std::size_t first, View<T> lines) {
                        folds.term_sums(term_sums_.data(), lines.rows, column_of, amounts_));
   to_.tallier_.count({lines.data, lines.rows * lines.pitch}, worker_);
   nearest_.add(used, column_of);
-  to_.tallier_.pixels().add_lines(0, nodes, used, worker_);
+  to_.tallier_.pixels().add_lines(nodes, used, worker_);
   if (order_.node_at.empty()) {
     write(first, used);
   } else if (to_.pass_.out != nullptr) {

@@ -1,17 +1,18 @@
 #include "engine/method/line_order.h"
 
-#include "engine/table/rows.h"
+#include <algorithm>
+#include <utility>
 
 namespace apsp {
 
 LineOrder::LineOrder(const Problem& problem, std::span<const Vertex> laid_out) {
   const Network inner = problem.metric.network();
   if (laid_out.empty() && inner.is_plain() && problem.network.is_plain()) return;
-  const std::size_t vertices = inner.graph().vertices();  // a zone's second node keeps its number
-  node_at =
-      laid_out.empty() ? first_rows(inner.size()) : std::vector(laid_out.begin(), laid_out.end());
-  for (Vertex& node : node_at)
-    node = node < vertices ? problem.network.destination(inner.vertex(node)) : node;
+  node_at = inner.nodes_in(problem.network);
+  if (!laid_out.empty()) {
+    const std::vector<Vertex> own = std::exchange(node_at, std::vector<Vertex>(laid_out.size()));
+    std::ranges::transform(laid_out, node_at.begin(), [&](Vertex node) { return own[node]; });
+  }
   position_of.resize(inner.size(), kNoVertex);
   for (Vertex p = 0; p < node_at.size(); ++p) position_of[node_at[p]] = p;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/graph/turns.h"
+#include "engine/routes/route_graph.h"
 
 namespace apsp {
 
@@ -10,9 +11,7 @@ std::vector<EdgeNumber> edges_of_arcs(const Metric& metric) {
   const Graph& graph = metric.graph();
   const Network network = metric.network();
   const auto edges = arc_edges(graph, metric.control());
-  ArcReader<double> read(graph);
-  std::vector<std::size_t> first = {0};
-  for (Vertex v = 0; v < graph.vertices(); ++v) first.push_back(first[v] + read.heads(v).size());
+  const std::vector<std::size_t> first = first_arcs(graph, metric.control());
   std::vector<EdgeNumber> places;
   places.reserve(edges->of.size());
   for (Vertex node = 0; node < network.size(); ++node) {

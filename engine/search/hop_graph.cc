@@ -8,7 +8,6 @@
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/value_type.h"
 #include "engine/search/tuning.h"
-#include "kernels/cpu/parallel.h"
 
 namespace apsp {
 namespace {
@@ -32,18 +31,13 @@ Lists<Vertex> renumbered(const Lists<Vertex>& lists, std::span<const Vertex> nod
   }
   reserve_large(laid_out.all, lists.all.size());
   laid_out.all.resize(lists.all.size());
-  const auto lay_out = [&](std::size_t first, std::size_t last, int) {
-    check_stop(control);
-    for (std::size_t position = first; position < last; ++position) {
-      Vertex* const begin = laid_out.all.data() + laid_out.first[position];
-      Vertex* const end = std::ranges::transform(lists[node_at[position]], begin, [&](Vertex node) {
-                            return position_of[node];
-                          }).out;
-      std::partial_sort(begin, begin + std::min<std::size_t>(end - begin, kLeadingHubs), end);
-    }
-  };
   constexpr std::size_t kPositionsPerTask = 1024;
-  cpu::parallel_ranges(node_at.size(), kPositionsPerTask, thread_count(control), lay_out);
+  for_each_in_parallel(node_at.size(), kPositionsPerTask, control, [&](std::size_t position) {
+    Vertex* const begin = laid_out.all.data() + laid_out.first[position];
+    Vertex* end = begin;
+    for (const Vertex node : lists[node_at[position]]) *end++ = position_of[node];
+    std::partial_sort(begin, begin + std::min<std::size_t>(end - begin, kLeadingHubs), end);
+  });
   return laid_out;
 }
 

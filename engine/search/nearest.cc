@@ -13,6 +13,7 @@
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/tuning.h"
+#include "engine/search/runners.h"
 #include "engine/search/trials.h"
 #include "engine/search/tuning.h"
 #include "kernels/cpu/parallel.h"
@@ -74,17 +75,14 @@ SearchWork search_row(const NearProblem<T>& near, Dijkstra<T>& search, Vertex ro
   }
 }
 
-double row_search_bytes(const Problem& problem) {
-  return real(problem.nodes() * (72 + 2 * problem.length_bytes()));
-}
-
 template <class T>
 void search_rows(const NearProblem<T>& near, const Pass& pass, Tallies<Wide<T>>& tallies) {
   constexpr std::size_t kRowsPerTask = 64;
   const Control& control = near.problem.control;
   const std::size_t rows = pass.rows.size();
   std::vector<cpu::Private<Dijkstra<T>>> workers(
-      affordable(control, thread_count(control), row_search_bytes(near.problem),
+      affordable(control, thread_count(control),
+                 search_bytes<T>(near.problem, SearchKind::kDijkstra).worker,
                  kWorkerMemoryFraction),
       {{*near.arcs, control}});
   cpu::parallel_ranges(rows, std::min(kRowsPerTask, rows / (8 * workers.size())),
@@ -208,7 +206,8 @@ template <class T>
 void weigh_nearest_searches(Planner& planner, std::size_t count) {
   const Problem& problem = planner.problem();
   const double arc_bytes = Digraph<T>::bytes(problem.nodes(), problem.arcs());
-  if (!planner.can_spare(Method::kSearch, arc_bytes + row_search_bytes(problem))) return;
+  const double worker_bytes = search_bytes<T>(problem, SearchKind::kDijkstra).worker;
+  if (!planner.can_spare(Method::kSearch, arc_bytes + worker_bytes)) return;
   const NearProblem<T> near(problem, Way::kForward);
   const auto consider = [&](Way way, double seconds, double bytes) {
     planner.log([&] {
@@ -224,8 +223,7 @@ void weigh_nearest_searches(Planner& planner, std::size_t count) {
   };
   planner.hold(near.arcs);
   const double turns = real(ceil_div(problem.rows(), planner.threads()));
-  consider(Way::kForward, planner.per_rank(turns * row_search_seconds(near, count)),
-           row_search_bytes(problem));
+  consider(Way::kForward, planner.per_rank(turns * row_search_seconds(near, count)), worker_bytes);
   // Each rank does all of this one.
   const double places = real(count + 1);
   const double kept = places * real(problem.nodes());

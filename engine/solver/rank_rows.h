@@ -11,7 +11,7 @@ class Solver;
 struct RowFigures;
 
 /// Reads the rows that this rank owns, with no other rank taking part. Of a source that ranks do
-/// not rank_rows, it owns all. Consumers that split their work use rows(), and merge through
+/// not share, it owns all. Consumers that split their work use rows(), and merge through
 /// team().
 class RankRows final : public RowSource {
  public:

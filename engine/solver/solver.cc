@@ -46,7 +46,7 @@ SolverState::SolverState(const Stopwatch& watch, const Graph& graph, const Optio
       summarised(problem.rows()) {
   if (problem.control.log) problem.control.log(fmt::format("planning took {:.3g} s", seconds));
   renew_reservation();
-  asked.checkpoint = nullptr;  // it is of this solve, and not of others made with the asked
+  asked.checkpoint = nullptr;  // it is of this solve, and not of others planned like it
   problem.description.device = plan.device;
   problem.description.method = plan.method;
   if (problem.type_is_open && !asked.question.wants_matrix() && asked.question.nearest == 0) {

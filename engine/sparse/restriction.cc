@@ -4,7 +4,6 @@
 
 #include "engine/runtime/monitor.h"
 #include "kernels/cpu/buffer.h"
-#include "kernels/cpu/parallel.h"
 
 namespace apsp {
 namespace {
@@ -95,14 +94,11 @@ Hierarchy<T> restricted(const Hierarchy<T>& whole, const Problem& problem) {
       to.first.push_back(to.first.back() +
                          ((uses[position] & use) != 0 ? from[position].size() : 0));
     to.all.resize(to.first.back());
-    const auto copy_some = [&](std::size_t first, std::size_t last, int) {
-      for (std::size_t i = first; i < last; ++i) {
-        const Shortcut<T>* shortcut = from[kept[i]].data();
-        for (std::size_t s = to.first[i]; s < to.first[i + 1]; ++s, ++shortcut)
-          to.all[s] = {moved_to[shortcut->other], shortcut->weight};
-      }
-    };
-    cpu::parallel_ranges(kept.size(), kNodesPerTask, thread_count(problem.control), copy_some);
+    for_each_in_parallel(kept.size(), kNodesPerTask, problem.control, [&](std::size_t i) {
+      const Shortcut<T>* shortcut = from[kept[i]].data();
+      for (std::size_t s = to.first[i]; s < to.first[i + 1]; ++s, ++shortcut)
+        to.all[s] = {moved_to[shortcut->other], shortcut->weight};
+    });
     return to;
   };
   part.up = copy(whole.up, kClimbed);

@@ -67,23 +67,13 @@ void PixelSummer<T>::open_panel(std::span<const Vertex> rows, std::span<const Ve
 }
 
 template <class T>
-void PixelSummer<T>::add_lines(std::size_t first, std::span<const Vertex> node_at,
-                               View<const T> lines, int worker) {
+void PixelSummer<T>::add_lines(std::span<const Vertex> columns, View<const T> lines, int worker) {
   if (pixels_.empty()) return;
-  using Sums = cpu::LineSums<T>;
   Worker& own = workers_[worker].value;
-  for (std::size_t done = 0; done < lines.rows; done += own.line_groups.size()) {
-    if (own.sums->lines() == Sums::kMostLines) close_panel(worker);
-    own.line_groups.resize(std::min(lines.rows - done, Sums::kMostLines - own.sums->lines()));
-    std::size_t position = first + done;
-    for (std::uint32_t& group : own.line_groups) {
-      const std::size_t node = node_at.empty() ? position : node_at[position];
-      group = node < grid_.column_group.size() ? grid_.column_group[node] : Sums::kNoGroup;
-      ++position;
-    }
-    own.sums->add(lines.block(done, 0, own.line_groups.size(), own.lane_groups.size()),
-                  own.line_groups.data());
-  }
+  if (own.sums->lines() + lines.rows > cpu::LineSums<T>::kMostLines) close_panel(worker);
+  own.line_groups.resize(lines.rows);
+  for (std::size_t i = 0; i < lines.rows; ++i) own.line_groups[i] = grid_.column_group[columns[i]];
+  own.sums->add(lines, own.line_groups.data());
 }
 
 template <class T>

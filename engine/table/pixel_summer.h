@@ -26,10 +26,8 @@ class PixelSummer {
   /// Starts a panel whose lane l belongs to rows[members[l]].
   void open_panel(std::span<const Vertex> rows, std::span<const Vertex> members, int worker);
 
-  /// Line i is of the node node_at[first + i], or first + i if that list is empty. Nodes that are
-  /// no column are left out.
-  void add_lines(std::size_t first, std::span<const Vertex> node_at, View<const T> lines,
-                 int worker);
+  /// Line i is of column columns[i]. There are at most LineSums::kMostLines.
+  void add_lines(std::span<const Vertex> columns, View<const T> lines, int worker);
 
   void close_panel(int worker);
 

@@ -25,7 +25,6 @@ void add_lines(View<const T> lines, const std::uint32_t* group_of,
   const auto no_path = hn::Set(tag, kNoPath<T>);
   for (std::size_t i = 0; i < lines.rows; ++i) {
     const std::size_t g = group_of[i];
-    if (g == LineSums<T>::kNoGroup) continue;
     const auto load = [line = lines.row(i), tag](std::size_t lane) HWY_ATTR {
       if constexpr (std::is_same_v<T, Sum>) {
         return hn::LoadU(tag, line + lane);

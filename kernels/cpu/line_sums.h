@@ -9,9 +9,6 @@ namespace apsp::cpu {
 template <class T>
 class LineSums {
  public:
-  /// Lines of this group are left out.
-  static constexpr std::uint32_t kNoGroup = ~std::uint32_t{0};
-
   /// The lines that it can take before clear(), lest a lane's sum or a part overflow.
   static constexpr std::size_t kMostLines = sizeof(T) == 2 ? 65535 : 1 << 23;
 

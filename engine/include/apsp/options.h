@@ -20,7 +20,7 @@ enum class Method {
   kAuto,
   kDense,   ///< Blocked Floyd-Warshall on the whole matrix.
   kSparse,  ///< Elimination, Floyd-Warshall on the core that is left, and sweeps.
-  kSearch,  ///< Dijkstra or breadth-first search from each source. CPU only.
+  kSearch,  ///< Dijkstra, breadth-first search or relaxation from each source.
 };
 
 /// The command line's spelling, such as "cuda" and "dense".
