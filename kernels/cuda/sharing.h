@@ -27,4 +27,7 @@ std::size_t fair_share_bytes();
 /// The memory that this process has from allocate_bytes() on the current card.
 std::size_t held_bytes();
 
+/// Frees the part of that which only waits for the next solve in place.
+void free_kept_workspace();
+
 }  // namespace apsp::cuda

@@ -68,6 +68,8 @@ namespace apsp::cuda {
 
 std::vector<int> built_capabilities() { return {80, 90}; }
 
+void free_kept_workspace() {}
+
 cudaError_t load_a_kernel() {
   return kCards.at(current).major == 11 ? cudaErrorNoKernelImageForDevice : answer();
 }

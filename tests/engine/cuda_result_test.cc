@@ -1,10 +1,12 @@
 // Tables that are left on the GPU, against Boost.Graph. The CPU's back ends send theirs there.
 #include <apsp/devices.h>
+#include <apsp/floyd_warshall.h>
 #include <apsp/solve_cuda.h>
 #include <gmock/gmock.h>
 
 #include "back_end.h"
 #include "engine/runtime/value_type.h"
+#include "kernels/cuda/array.h"
 #include "kernels/cuda/sharing.h"
 #include "kernels/cuda/stream.h"
 
@@ -81,7 +83,13 @@ TEST_P(CudaResults, SpanSeveralPanels) {
 TEST_P(CudaResults, KeepWithinTheLimitAndGiveTheirMemoryBack) {
   Random random(2);
   const Graph graph = make_sample(Shape::kTree, 1000, false, random).graph();
+  cuda::free_kept_workspace();
   const std::size_t before = cuda::held_bytes();
+  cuda::Array<std::int32_t> zeros;
+  const cuda::Stream stream;
+  floyd_warshall_cuda({zeros.assign_zeros(100, stream), 10}, stream.handle());
+  zeros = {};
+  EXPECT_GT(cuda::held_bytes(), before);  // for the next such call, until one has a limit
   EXPECT_THAT(
       [&] { solve_cuda(graph, on_back_end({.control = {.device_memory_bytes = 3 << 20}})); },
       testing::ThrowsMessage<ResourceError>(testing::HasSubstr("a 1000 x 1000 matrix of i32")));

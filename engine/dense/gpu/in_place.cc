@@ -13,7 +13,6 @@
 
 #include "engine/dense/gpu/bands.h"
 #include "engine/dense/gpu/potentials.h"
-#include "engine/dense/gpu/workspace.h"
 #include "engine/runtime/gpu.h"
 #include "engine/runtime/memory.h"
 #include "engine/runtime/monitor.h"
@@ -21,6 +20,7 @@
 #include "kernels/cuda/batch.h"
 #include "kernels/cuda/device.h"
 #include "kernels/cuda/floyd_warshall.h"
+#include "kernels/cuda/workspace.h"
 
 namespace apsp {
 namespace in_place {
@@ -57,7 +57,7 @@ struct Wave {
 /// What does not depend on the types.
 class Schedule {
  public:
-  Schedule(std::span<const SquareMatrix> matrices, const gpu::Workspace& space,
+  Schedule(std::span<const SquareMatrix> matrices, const cuda::Workspace& space,
            const Control& control)
       : matrices_(matrices), space_(space), control_(control) {
     for (size_t index = 0; index < matrices.size(); ++index) total_work_ += work(index);
@@ -136,7 +136,7 @@ class Schedule {
   }
 
   std::span<const SquareMatrix> matrices_;
-  const gpu::Workspace& space_;
+  const cuda::Workspace& space_;
   const Control& control_;
   mutable std::optional<size_t> room_bytes_;
   double total_work_ = 0;
@@ -147,7 +147,7 @@ class Schedule {
 template <class T>
 class DeviceSolver {
  public:
-  DeviceSolver(std::span<const SquareMatrix> matrices, gpu::Workspace& space,
+  DeviceSolver(std::span<const SquareMatrix> matrices, cuda::Workspace& space,
                const Control& control)
       : control_(control),
         space_(space),
@@ -307,7 +307,7 @@ class DeviceSolver {
   }
 
   const Control& control_;
-  gpu::Workspace& space_;
+  cuda::Workspace& space_;
   cuda::Stream& stream_;
   Schedule schedule_;
   std::vector<cuda::Entries<T>> entries_;
@@ -331,14 +331,14 @@ Fault solve_on_device(std::span<const SquareMatrix> matrices, CUstream_st* strea
     }
   }
   if (matrices.empty()) return {};
-  gpu::Workspace space = gpu::Workspace::take();
   const bool is_limited = control.device_memory_bytes > 0;
-  if (is_limited) space = {};
+  if (is_limited) cuda::free_kept_workspace();
+  cuda::Workspace space = cuda::Workspace::take();
   space.stream.borrow(stream);
   Fault fault = with_type(matrices[0].type, [&]<class T>(T) {
     return DeviceSolver<T>(matrices, space, control).solve();
   });
-  if (!is_limited && !fault.error) gpu::Workspace::keep_if_small(std::move(space));
+  if (!is_limited && !fault.error) cuda::Workspace::keep_if_small(std::move(space));
   return fault;
 }
 

@@ -30,6 +30,7 @@ std::string known_refusal() { return cuda::known_refusal(); }
 
 std::size_t start(const Control& control) {
   cuda::start();
+  if (control.device_memory_bytes > 0) cuda::free_kept_workspace();
   return room(control);
 }
 

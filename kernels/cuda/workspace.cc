@@ -1,9 +1,11 @@
-#include "engine/dense/gpu/workspace.h"
+#include "kernels/cuda/workspace.h"
 
 #include <map>
 #include <mutex>
 
-namespace apsp::gpu {
+#include "kernels/cuda/sharing.h"
+
+namespace apsp::cuda {
 namespace {
 
 constexpr std::size_t kMostKeptBytes = std::size_t{64} << 20;
@@ -24,9 +26,11 @@ KeptWorkspaces& kept_workspaces() {
 Workspace Workspace::take() {
   KeptWorkspaces& kept = kept_workspaces();
   const std::lock_guard lock(kept.mutex);
-  auto found = kept.of_context.extract(cuda::context_id());
+  auto found = kept.of_context.extract(context_id());
   return found ? std::move(found.mapped()) : Workspace();
 }
+
+void free_kept_workspace() { Workspace::take(); }
 
 void Workspace::keep_if_small(Workspace used) {
   const std::size_t bytes =
@@ -34,7 +38,7 @@ void Workspace::keep_if_small(Workspace used) {
   if (bytes > kMostKeptBytes) return;
   KeptWorkspaces& kept = kept_workspaces();
   const std::lock_guard lock(kept.mutex);
-  kept.of_context.try_emplace(cuda::context_id(), std::move(used));
+  kept.of_context.try_emplace(context_id(), std::move(used));
 }
 
-}  // namespace apsp::gpu
+}  // namespace apsp::cuda

@@ -8,14 +8,14 @@
 
 #include "kernels/cuda/array.h"
 
-namespace apsp::gpu {
+namespace apsp::cuda {
 
 /// Its arrays are of bytes, so that they serve every type. Freeing them waits for the card, so no
 /// work is left queued after an exception.
 struct Workspace {
-  cuda::Stream stream{nullptr};
-  cuda::Array<std::byte> lists;
-  cuda::Array<std::byte> copies;
+  Stream stream{nullptr};
+  Array<std::byte> lists;
+  Array<std::byte> copies;
 
   /// Each transfer costs some microseconds, so these go in one. They are valid until the next call.
   template <class... Item>
@@ -49,4 +49,4 @@ struct Workspace {
   static void keep_if_small(Workspace used);
 };
 
-}  // namespace apsp::gpu
+}  // namespace apsp::cuda
