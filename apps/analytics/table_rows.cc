@@ -1,5 +1,7 @@
 #include "analytics/table_rows.h"
 
+#include <apsp/solve.h>
+
 #include <algorithm>
 
 #include "engine/api/graph.h"
@@ -17,13 +19,19 @@ void visit_rows(RowSource& source, std::span<const Vertex> rows, std::string_vie
                 const std::function<void(std::size_t, const DenseMatrix&)>& visit) {
   if (rows.empty()) return;
   const Description& table = source.description();
-  const DenseMatrix buffer(table.type, std::min(source.block_rows(), rows.size()),
-                           table.columns.size());
-  for (std::size_t first = 0; first < rows.size(); first += buffer.rows()) {
-    const DenseMatrix block = buffer.slice(0, std::min(buffer.rows(), rows.size() - first));
-    source.read_rows(rows.subspan(first, block.rows()), block);
+  const std::size_t most = std::min(source.block_rows(), rows.size());
+  // A run of rows that lie in memory is shown where it lies.
+  const auto* held = dynamic_cast<const Result*>(&source);
+  const bool in_place =
+      held != nullptr && std::ranges::is_sorted(rows) && rows.back() - rows.front() < rows.size();
+  const DenseMatrix buffer(table.type, in_place ? 0 : most, table.columns.size());
+  for (std::size_t first = 0; first < rows.size(); first += most) {
+    const std::size_t count = std::min(most, rows.size() - first);
+    const DenseMatrix block =
+        in_place ? held->matrix().slice(rows[first], count) : buffer.slice(0, count);
+    if (!in_place) source.read_rows(rows.subspan(first, count), block);
     visit(first, block);
-    report(source.control(), stage, fraction(first + block.rows(), rows.size()));
+    report(source.control(), stage, fraction(first + count, rows.size()));
   }
 }
 
