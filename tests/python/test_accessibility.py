@@ -41,6 +41,7 @@ def test_access_takes_amounts_in_every_form(tmp_path: Path) -> None:
         ({"a": "1"}, TypeError, "must be a number"),
         ({"a": math.nan}, apsp.InputError, "amount at a is nan"),
         ([1, 2], apsp.InputError, "2 amounts for 3 vertices"),
+        ("absent.csv", FileNotFoundError, "absent.csv"),
     ],
 )
 def test_bad_amounts(amounts: Any, error: type[Exception], message: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import subprocess
 import sys
 
 import numpy as np
@@ -22,6 +23,19 @@ def town(datasets):
 @pytest.fixture
 def demand(town, datasets):
     return apsp.read_demand(datasets / "town-trips.csv", town)
+
+
+def test_a_saved_result_gives_the_columns_that_it_kept(town, tmp_path):
+    apsp.save(town, tmp_path / "town.bin")
+    for source in tmp_path / "town.bin", np.asarray(apsp.solve(town)):
+        np.testing.assert_equal(apsp.skims(source, "toll"), apsp.skims(town, "toll"))
+
+
+def test_trips_come_from_standard_input():
+    program = "import apsp; print(apsp.assign([('a', 'b', 1), ('b', 'c', 1)], '-').tolist())"
+    trips = "from,to,trips\na,c,5\nb,c,2\n"
+    printed = subprocess.check_output([sys.executable, "-c", program], input=trips, text=True)
+    assert printed == "[5.0, 7.0]\n"
 
 
 def test_columns_come_by_name_or_as_arrays(town, datasets, tmp_path):

@@ -89,6 +89,15 @@ def test_diff():
         apsp.diff(base, BLOCK[1:])
 
 
+def test_an_output_never_replaces_a_table(tmp_path):
+    (path := tmp_path / "closure.csv").write_text("b,c,inf\n")
+    with pytest.raises(apsp.InputError, match="is the input"):
+        apsp.save(BLOCK, path, change=path)
+    with pytest.raises(apsp.InputError, match="is the input"):
+        apsp.edge_betweenness(BLOCK, change=path, edges_out=path)
+    assert path.read_text() == "b,c,inf\n"
+
+
 def test_bad_tables():
     with pytest.raises(apsp.InputError, match="change=:2: "):
         apsp.read(BLOCK, change=[("a", "b", 1), ("a", "q", 1)])

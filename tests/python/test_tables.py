@@ -66,6 +66,38 @@ def test_ends_in_the_index_and_pivot_tables():
         apsp.read(edges.pivot(index="a", columns="b", values="km"))
 
 
+def test_lists_of_edges_that_look_a_little_like_pivot_tables():
+    chain = pd.DataFrame({"a": [1, 2, 3], "b": [2, 3, 4], "weight": 1})
+    for frame in (
+        chain[["a", "b"]].set_axis([1, 2], axis=1),
+        chain.set_axis(["a", "b", "c"]),
+        chain.rename_axis(index="edge", columns="field"),
+    ):
+        assert apsp.solve(frame)[0].tolist() == [0, 1, 2, 3]
+
+
+def test_false_in_a_frames_weights_is_no_edge_as_in_an_array():
+    frame = pd.DataFrame({"from": [0, 1, 0], "to": [1, 2, 2], "weight": [True, True, False]})
+    for source in frame, frame.convert_dtypes():
+        with pytest.warns(UserWarning, match="False is no edge"):
+            assert apsp.solve(source)[0, 2] == 2
+    assert apsp.solve(frame, zeros="edges")[0, 2] == 0
+    assert apsp.solve(frame, weight="3 * weight")[0, 2] == 0
+
+
+@pytest.mark.filterwarnings("ignore:.*different vertices")
+@pytest.mark.parametrize(
+    ("tails", "heads"), [(["1.0", "1.1"], ["1.1", "2e3"]), ([1, 2], ["01", "3"])]
+)
+def test_a_frames_ids_stay_as_written_unless_two_are_one(tails, heads):
+    frame = pd.DataFrame({"from": tails, "to": heads})
+    assert set(apsp.read(frame).labels) == {*tails, *heads}
+
+
+def test_any_attribute_may_weigh_a_network_with_no_edges():
+    assert apsp.stats(nx.empty_graph(2), weight="travel time").reachable_pairs == 0
+
+
 @pytest.mark.parametrize("convert", [lambda graph: graph, igraph.Graph.from_networkx])
 def test_attributes_are_columns(convert):
     graph = nx.DiGraph()
@@ -94,9 +126,11 @@ def test_arrays_take_expressions_on_their_weights():
 
 
 def test_fractions_are_not_rounded_into_a_negative_cycle():
-    third = Fraction(1, 3)
-    with pytest.raises(apsp.InputError, match=r"Fraction\(1, 3\) would be rounded"):
-        apsp.read([(1, 2, third), (2, 1, -third)])
+    for parts in 3, 7, 49:
+        for sign in 1, -1:
+            ring = [(v, v + 1, Fraction(sign, parts)) for v in range(parts)] + [(parts, 0, -sign)]
+            for source in ring, pd.DataFrame(ring):
+                assert apsp.solve(source)[0, parts] == pytest.approx(sign, rel=1e-14)
     assert apsp.solve([(1, 2, Fraction(1, 10)), (2, 1, Fraction(-1, 10))])[1, 0] == -0.1
 
 

@@ -1,7 +1,5 @@
 """What lies near each vertex. Each function takes a result, or what solve() takes."""
 
-import numbers
-import os
 from collections.abc import Iterable
 from typing import Any, Unpack
 
@@ -9,6 +7,7 @@ import numpy as np
 
 from . import _options
 from ._errors import InputError, warn
+from ._files import input_name, is_path
 from ._graph import Graph
 from ._job import job_for
 from ._options import Options
@@ -27,9 +26,7 @@ def nearest(graph: Any, /, count: int, **options: Unpack[Options]) -> list[tuple
 
 
 def _real(name: str, value: Any) -> float:
-    if not isinstance(value, numbers.Number):
-        raise TypeError(f"{name} must be a number, not {value!r}")
-    return float(value)  # type: ignore[arg-type]
+    return float(_options.number(name, value))
 
 
 def _by_vertex(amounts: Any, graph: Graph, is_part: bool) -> list[float]:
@@ -76,8 +73,8 @@ def access(
     rate = None if decay is None else _real("decay", decay)
     is_part = bool(options.get("largest_component") or options.get("largest_weak_component"))
     with job_for(graph, options) as (job, labelled):
-        if isinstance(amounts, str | os.PathLike):
-            by_vertex = job.read_amounts(os.fsdecode(amounts), is_part)
+        if is_path(amounts):
+            by_vertex = job.read_amounts(input_name(amounts), is_part)
         else:
             by_vertex = _by_vertex(amounts, labelled, is_part)
         vertices, values = job.access(by_vertex, radii, rate)

@@ -11,15 +11,14 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 
 from . import _core
-from ._by_edge import output_name, save_edges
+from ._by_edge import job_for_edges
 from ._demand import numbered
 from ._errors import InputError, warn
 from ._graph import Graph
-from ._job import OPTIONS, job_of, job_with_repeats
+from ._job import OPTIONS, job_with_repeats
 from ._options import Options, checked
-from ._read import open_source
+from ._read import is_read, open_source
 from ._repeats import Repeats
-from ._result import Result
 from ._values import Array, Columns, cells_of
 
 Along = str | Iterable[Hashable] | Mapping[str, Any]
@@ -37,16 +36,16 @@ class Criticality(NamedTuple):
 def _for_each_edge(graph: Graph, name: str, values: Any) -> Array | list[str]:
     if np.ndim(values) != 1:
         raise InputError(f"{name} must have one number for each edge")
-    column = cells_of(values, name)
+    column = cells_of(values)
     rows = graph._core.first_way_back()
     if isinstance(column, list) or len(column) != rows:
         return column
     numbers = graph.edge_numbers
-    return np.concatenate([column, column[np.searchsorted(numbers[:rows], numbers[rows:])]])
+    return column[np.searchsorted(numbers[:rows], numbers)]  # A way back has its row's number.
 
 
-def _kept(graph: Graph, names: list[str]) -> Columns:
-    kept = graph._core.columns()
+def _kept(graph: Graph, wanted: list[Any]) -> Columns:
+    kept, names = graph._core.columns(), list(map(str, wanted))
     for name in names:
         if name not in kept:
             has = ", ".join(map(repr, kept)) or "none"
@@ -66,15 +65,10 @@ def skimming(
             yield job, {str(k): _for_each_edge(graph, str(k), v) for k, v in along.items()}, repeats
         return
     names = [along] if isinstance(along, str) else list(along)
-    is_read = isinstance(source, Graph | Result)
-    opened = open_source(source, given if is_read else given | {"keep_columns": names})
+    has_columns = is_read(source)
+    opened = open_source(source, given if has_columns else given | {"keep_columns": names})
     with job_with_repeats(opened, given) as (job, graph, repeats):
-        is_kept = is_read or isinstance(opened, Result)
-        yield (
-            job,
-            _kept(graph, list(map(str, names))) if is_kept else graph._core.columns(),
-            repeats,
-        )
+        yield job, _kept(graph, names) if has_columns else graph._core.columns(), repeats
 
 
 def skims(graph: Any, /, along: Along = (), **options: Unpack[Options]) -> dict[str, Array]:
@@ -87,22 +81,6 @@ def skims(graph: Any, /, along: Along = (), **options: Unpack[Options]) -> dict[
     """
     with skimming(graph, along, options) as (job, columns, repeats):
         return {name: repeats.spread(table) for name, table in job.skims(columns).items()}
-
-
-@contextlib.contextmanager
-def _job_for_edges(
-    source: Any, demand: Any, edges_out: Any, options: Mapping[str, object]
-) -> Iterator[tuple[_core.Job, Any, dict[str, Array]]]:
-    """Gives the numbered demand, and saves the results that are put in the dict."""
-    given = checked(options, OPTIONS)
-    name = None if edges_out is None else output_name(output_name(edges_out, source), demand)
-    opened = open_source(source, given if name is None else given | {"keep_rows": True})
-    results: dict[str, Array] = {}
-    with job_of(opened, given) as (job, graph):
-        graph._doubt_edges()
-        yield job, None if demand is None else numbered(demand, graph, given), results
-    if name is not None:
-        save_edges(graph, results, name, given)
 
 
 def assign(
@@ -122,8 +100,9 @@ def assign(
     """
     if demand is None:
         raise TypeError("assign() needs the trips")
-    with _job_for_edges(graph, demand, edges_out, options) as (job, trips, results):
-        results["flow"], total, unassigned = job.assign(trips)
+    given = checked(options, OPTIONS)
+    with job_for_edges(graph, given, edges_out, demand) as (job, labelled, results):
+        results["flow"], total, unassigned = job.assign(numbered(demand, labelled, given))
     if unassigned:
         warn(f"{unassigned:,.15g} of {total:,.15g} trips have no path, and are on no edge")
     return results["flow"]
@@ -141,6 +120,8 @@ def criticality(
 
     With no demand, each pair of `rows` and `columns` has one trip.
     """
-    with _job_for_edges(graph, demand, edges_out, options) as (job, trips, results):
+    given = checked(options, OPTIONS)
+    with job_for_edges(graph, given, edges_out, demand) as (job, labelled, results):
+        trips = None if demand is None else numbered(demand, labelled, given)
         results["criticality"], results["lost"] = job.criticality(trips)
     return Criticality(results["criticality"], results["lost"])

@@ -11,7 +11,7 @@ from . import _core
 from ._copies import doubt_marks, holds_distances
 from ._errors import InputError, warn
 from ._graph import Graph
-from ._options import among, as_list, limits, refuse
+from ._options import SWITCHES, among, as_list, limits, refuse
 from ._values import (
     CLOSED,
     Array,
@@ -27,13 +27,6 @@ Given = dict[str, Any]
 
 NAMING = ("source", "target", "weight", "reverse_weight", "where")
 """The options that name columns."""
-_APPLIED_BY_LIBRARY = (
-    "directed",
-    "unweighted",
-    "through_zones",
-    "largest_component",
-    "largest_weak_component",
-)
 _MOST_VERTICES = 100_000_000
 
 
@@ -90,19 +83,22 @@ def _texts(labels: Sequence[Any]) -> range | list[str]:
     return [f"{label} #{place}" for place, label in enumerate(labels)]
 
 
+def _names(given: Given) -> Given:
+    return {key: str(value) for key, value in among(given, NAMING).items()}
+
+
 def column_options(given: Given) -> Given:
     """Those for a source whose cells the library reads."""
-    names = {key: str(value) for key, value in among(given, NAMING).items()}
-    return names | among(given, ("zeros", "no_path", "keep_rows"))
+    return _names(given) | among(given, ("zeros", "no_path", "keep_rows"))
 
 
 def _expressions(name: str, given: Given) -> Given:
     """Those for a source that has only weights."""
-    options = {key: str(value) for key, value in among(given, NAMING).items()}
+    options = _names(given)
     for key, text in options.items():
         if _core.needs_columns({key: text}):
             raise InputError(f"{key}= does not apply to {name}, which has no column but 'weight'")
-    return dict(options)
+    return options
 
 
 def build(
@@ -110,7 +106,7 @@ def build(
 ) -> Graph:
     _check_count(labels)
     texts = _texts(labels)
-    options = among(given, _APPLIED_BY_LIBRARY)
+    options = among(given, ("directed", *SWITCHES))
     if "zones" in given:
         text_of = dict(zip(labels, texts, strict=True))
         options["zones"] = [str(text_of.get(zone, zone)) for zone in given["zones"]]
@@ -266,10 +262,13 @@ def _number_objects(tails: Any, heads: Any, name: str) -> tuple[Array, Sequence[
 
 
 def _merge_ids(places: Array, labels: Sequence[Any], name: str) -> tuple[Array, Sequence[Any]]:
+    """If no two of the labels are one id, all stay as they were written."""
     plain, doubts = _core.plain_ids(list(labels), name)
+    place_of = {label: place for place, label in enumerate(dict.fromkeys(plain))}
+    if len(place_of) == len(labels):
+        return places, labels
     for doubt in doubts:
         warn(doubt)
-    place_of = {label: place for place, label in enumerate(dict.fromkeys(plain))}
     return np.array([place_of[label] for label in plain], np.int64)[places], list(place_of)
 
 

@@ -1,16 +1,19 @@
 """A result for each edge, in the shapes that join back to the input."""
 
-import os
+import contextlib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import numpy as np
 
-from ._errors import InputError
+from . import _core
+from ._files import output_name
 from ._graph import Graph
+from ._job import job_of
 from ._options import limits
-from ._read import file_name
+from ._read import open_source
+from ._scenario import SCENARIO
 from ._values import Array
 
 By = Literal["pair", "key", "edge", "way"]
@@ -47,15 +50,18 @@ def shaped(graph: Graph, values: Array, by: str) -> Array | dict[Any, float]:
     return table if by == "way" else table[:, 0] + np.nan_to_num(table[:, 1])
 
 
-def output_name(path: Any, source: Any) -> str:
-    name = file_name(path)
-    is_file = isinstance(source, str | bytes | os.PathLike) and os.path.exists(source)
-    if is_file and os.path.exists(name) and os.path.samefile(name, source):
-        raise InputError(f"writing {name} would destroy an input; choose another name")
-    return name
-
-
-def save_edges(
-    graph: Graph, results: dict[str, Array], name: str, given: Mapping[str, Any]
-) -> None:
-    graph._core.save_edges(results, name, limits(given))
+@contextlib.contextmanager
+def job_for_edges(
+    source: Any, given: dict[str, Any], edges_out: Any, demand: Any = None
+) -> Iterator[tuple[_core.Job, Graph, dict[str, Array]]]:
+    """Saves the input's rows to `edges_out`, if any, with the results that are put in the dict."""
+    name = None
+    if edges_out is not None:
+        name = output_name(edges_out, source, demand, *map(given.get, SCENARIO))
+    opened = open_source(source, given if name is None else given | {"keep_rows": True})
+    results: dict[str, Array] = {}
+    with job_of(opened, given) as (job, graph):
+        graph._doubt_edges()
+        yield job, graph, results
+    if name is not None:
+        graph._core.save_edges(results, name, limits(given))

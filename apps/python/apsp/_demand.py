@@ -9,11 +9,11 @@ import numpy as np
 
 from . import _arrow, _core
 from ._errors import InputError
+from ._files import input_name, is_path
 from ._foreign import is_instance
 from ._graph import Graph
 from ._job import job_of
 from ._options import LIMITS, Limits, among, as_list, checked
-from ._read import file_name
 from ._values import Array
 
 Numbered = tuple[list[int], list[int], Array]
@@ -98,9 +98,8 @@ def _of_matrix(graph: Graph, matrix: Any) -> Numbered:
 
 
 def numbered(demand: Any, graph: Graph, given: Mapping[str, Any], table: str = "") -> Numbered:
-    if isinstance(demand, str | bytes | os.PathLike):
-        name = file_name(demand)
-        os.stat(name)
+    if is_path(demand):
+        name = input_name(demand)
         with job_of(graph, among(given, LIMITS)) as (job, _):
             return job.read_demand(name, table, given.get("encoding", ""))
     if isinstance(demand, Demand):

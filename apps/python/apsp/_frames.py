@@ -10,14 +10,10 @@ from ._arrays import Given, from_matrix
 from ._errors import InputError
 from ._graph import Graph
 from ._options import as_list
-from ._rows import SAMPLE_ROWS, Rows, from_rows, names_columns, names_ends
+from ._rows import SAMPLE_ROWS, Rows, as_ids, from_rows, names_columns, names_ends
 from ._values import Array, is_missing, may_be_rounded
 
 _NAME = "the frame"
-
-
-def _as_ids(labels: Iterable[Any]) -> list[str]:
-    return _core.plain_ids(list(map(str, labels)), _NAME)[0]
 
 
 def _column_of_each_row(index: list[Any], columns: list[Any]) -> list[int] | None:
@@ -25,7 +21,7 @@ def _column_of_each_row(index: list[Any], columns: list[Any]) -> list[int] | Non
 
     They may match only as text, since read_csv() parses the index and leaves the header alone.
     """
-    for rows, names in (index, columns), (_as_ids(index), _as_ids(columns)):
+    for rows, names in (index, columns), (as_ids(index), as_ids(columns)):
         if set(rows) == set(names):
             place_of = {name: place for place, name in enumerate(names)}
             return [place_of[row] for row in rows]
@@ -61,9 +57,13 @@ def _entries(frame: Any) -> Array:
 
 
 def _is_pivot_table(frame: Any) -> bool:
-    has_both_axes = frame.columns.name is not None and frame.index.name is not None
-    is_numbered = list(frame.columns) == list(range(len(frame.columns)))
-    return has_both_axes or (not is_numbered and bool(frame.index.isin(list(frame.columns)).any()))
+    if any(_core.names_a_weight(str(column)) for column in frame.columns):
+        return False
+    if frame.columns.name is not None and frame.index.name is not None:
+        return True
+    # With no header, read_csv() numbers the columns as it does the rows.
+    is_numbered = frame.columns.dtype.kind in "iu" and frame.columns.name is None
+    return not is_numbered and bool(frame.index.isin(list(frame.columns)).any())
 
 
 def _rows_of(frame: Any) -> Rows:
@@ -152,7 +152,7 @@ def from_arrow(source: Any, given: Given, name: str = _NAME) -> Graph:
             is_numbered = table.names == list(map(str, range(len(table.names))))
             is_weighed = any(map(_core.names_a_weight, table.names))
             for place in () if is_numbered or is_weighed else (0, -1):
-                if not set(_as_ids(sample[place])).isdisjoint(_as_ids(table.names)):
+                if not set(as_ids(sample[place])).isdisjoint(as_ids(table.names)):
                     raise _pivot_table(name)
         rows = zip(*sample, strict=True)
         return from_rows(Rows(name, table.names, [], table.column, rows, range(table.rows)), given)

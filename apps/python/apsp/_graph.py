@@ -151,7 +151,11 @@ class Graph:
         return self._core.find(str(label), context) if place is None else place
 
     def _labels_of(self, vertices: Iterable[int]) -> list[Any]:
-        return list(map(self.labels.__getitem__, vertices))
+        labels = self.labels
+        if isinstance(labels, range) and labels.step == 1:  # which is slow to index
+            first = labels.start
+            return [first + vertex for vertex in vertices]
+        return list(map(labels.__getitem__, vertices))
 
 
 def _unpickled(packed: tuple[Any, ...], *own: Any) -> Graph:

@@ -10,11 +10,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Unpack, overload
 
-from ._by_edge import By, output_name, save_edges, shaped
+from ._by_edge import By, job_for_edges, shaped
 from ._errors import InputError, warn
-from ._job import OPTIONS, job_for, job_of
+from ._job import OPTIONS, job_for
 from ._options import Direction, Options, checked, count, number, one_of, truth
-from ._read import open_source
 from ._values import Array
 
 
@@ -220,7 +219,8 @@ def betweenness(
         )
     if normalized and normalizer is not None:
         values = [value * normalizer for value in values]
-    found = dict(zip(labelled._labels_of(vertices), values, strict=True))
+    labels = labelled.labels if top is None else labelled._labels_of(vertices)
+    found = dict(zip(labels, values, strict=True))
     return _marked(found, bool(samples or error), drawn, bound)
 
 
@@ -296,18 +296,12 @@ def edge_betweenness(
     if top is not None and by != "pair":
         raise InputError(f"top= does not apply to by={by!r}, which keeps the input's order")
     how = _top(top), *_sampling(samples, error, seed), False
-    given = checked(options, OPTIONS)
-    name = None if edges_out is None else output_name(edges_out, graph)
-    opened = open_source(graph, given if name is None else given | {"keep_rows": True})
-    with job_of(opened, given) as (job, labelled):
-        labelled._doubt_edges()
+    with job_for_edges(graph, checked(options, OPTIONS), edges_out) as (job, labelled, saved):
         tails, heads, values, normalizer, of_edges, drawn, bound = job.centrality(
-            "edge-betweenness", False, *how, by != "pair" or name is not None
+            "edge-betweenness", False, *how, by != "pair" or edges_out is not None
         )
-    scale = normalizer if normalized and normalizer is not None else 1.0
-    if name is not None:
-        heading = "edge_betweenness_estimate" if drawn else "edge_betweenness"
-        save_edges(labelled, {heading: of_edges * scale}, name, given)
+        scale = normalizer if normalized and normalizer is not None else 1.0
+        saved["edge_betweenness_estimate" if drawn else "edge_betweenness"] = of_edges * scale
     if by == "pair":
         pairs = zip(labelled._labels_of(tails), labelled._labels_of(heads), strict=True)
         found: dict[Any, float] | Array = {

@@ -48,10 +48,10 @@ def _doubt_hops(attributes: Sequence[Any], name: str) -> None:
         )
 
 
-def _needs_rules(attributes: Sequence[Any], given: Given) -> bool:
+def _needs_rules(attributes: Sequence[Any], has_edges: bool, given: Given) -> bool:
     """Whether the options ask for more than one attribute as it is."""
     weight = given.get("weight")
-    is_expression = isinstance(weight, str) and weight not in attributes
+    is_expression = has_edges and isinstance(weight, str) and weight not in attributes
     if is_expression and not str(weight).isidentifier():
         return True
     return bool(among(given, ("reverse_weight", "where", "keep_rows")))
@@ -104,7 +104,7 @@ def _from_network(
     if callable(given.get("weight")):
         made, values_of, given = _with_function(weigh, values_of, directed, given)
         attributes = [*attributes, *made]
-    if not _needs_rules(attributes, given):
+    if not _needs_rules(attributes, len(ends) > 0, given):
         weights = _weights(attributes, values_of, name, given)
         rest = {key: value for key, value in given.items() if key != "weight"}
         return from_edges(tails, heads, weights, labels, name, {"directed": directed} | rest, kept)
@@ -112,7 +112,7 @@ def _from_network(
     if "weight" not in attributes and not among(given, ("weight", "unweighted")):
         _doubt_hops(attributes, name)
     cells = {
-        str(each): cells_of(values_of(each), name) if _core.may_read(str(each), options) else []
+        str(each): cells_of(values_of(each)) if _core.may_read(str(each), options) else []
         for each in attributes
     }
     return build(

@@ -160,7 +160,7 @@ def _callback(name: str, value: object) -> object:
     return value
 
 
-_SWITCHES = ("unweighted", "through_zones", "largest_component", "largest_weak_component")
+SWITCHES = ("unweighted", "through_zones", "largest_component", "largest_weak_component")
 _CHECKS: dict[str, Callable[[str, Any], object]] = {
     "threads": lambda name, value: count(name, value, 1024),
     "memory": count,
@@ -174,7 +174,7 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
     "method": lambda name, value: one_of(name, value, Method),
     "dtype": _value_type,
     "keep_columns": _column_list,
-    **dict.fromkeys(("directed", *_SWITCHES), truth),
+    **dict.fromkeys(("directed", *SWITCHES), truth),
     **dict.fromkeys(("no_path", "cutoff", "min_weight"), number),
     **dict.fromkeys(("labels", "zones", "rows", "columns"), _label_list),
     **dict.fromkeys(("source", "target", "weight", "reverse_weight"), lambda name, value: value),
@@ -193,7 +193,7 @@ def checked(options: Mapping[str, object], known: Collection[str]) -> dict[str, 
             continue
         value = _CHECKS[name](name, value)
         automatic = name in ("format", "device", "method") and value == "auto"
-        if not automatic and (name not in (*_SWITCHES, "keep_columns") or value):
+        if not automatic and (name not in (*SWITCHES, "keep_columns") or value):
             given[name] = value
     # To users of NetworkX and igraph, this asks for no weights.
     if "weight" in options and options["weight"] is None:

@@ -10,6 +10,7 @@ from . import _core
 from ._arrays import NAMING, Given, column_options, from_matrix
 from ._edge_lists import edge_columns, from_columns, from_edge_index
 from ._errors import InputError, warn
+from ._files import file_name, input_name, is_path
 from ._foreign import Converter, converter_for, is_instance, reader_for
 from ._gpu import is_on_gpu
 from ._graph import Graph
@@ -17,20 +18,6 @@ from ._options import LIMITS, READING, ReadOptions, among, checked, limits, refu
 from ._progress import finish
 from ._result import Result, as_result
 from ._scenario import SCENARIO, with_scenario
-
-
-def file_name(path: Any) -> str:
-    name = os.fsdecode(path)
-    if "\0" in name:
-        raise InputError(f"{name!r} is no file name")
-    return name
-
-
-def _existing(path: Any) -> str:
-    name = file_name(path)
-    if name != "-":
-        os.stat(name)
-    return name
 
 
 def _load(name: str, given: Given) -> Result:
@@ -88,7 +75,7 @@ def _refuse_misplaced(source: Any, given: Given) -> None:
 
 def is_read(source: Any) -> bool:
     """Whether it is a graph or a result, which reading options cannot change."""
-    if isinstance(source, str | bytes | os.PathLike):
+    if is_path(source):
         return _core.is_result_file(file_name(source))
     return isinstance(
         as_result(source) if isinstance(source, np.ndarray) else source, Graph | Result
@@ -99,8 +86,8 @@ def open_source(source: Any, given: Given) -> Graph | Result:
     if among(given, SCENARIO):
         return with_scenario(given, lambda rest: open_source(source, rest), is_read(source))
     _refuse_misplaced(source, given)
-    if isinstance(source, str | bytes | os.PathLike):
-        name = _existing(source)
+    if is_path(source):
+        name = input_name(source)
         if name != "-" and (reader := reader_for(name)):
             return _from_memory(name, reader, given)
         if name == "-" or not _core.is_result_file(name):
@@ -173,4 +160,4 @@ def load(path: str | os.PathLike[str], /, *, threads: int | None = None) -> Resu
     apsp's functions check each row that they read against its checksum; indexing does not.
     Raises InputError for a file that is no result, or is cut short.
     """
-    return _load(_existing(path), checked({"threads": threads}, LIMITS))
+    return _load(input_name(path), checked({"threads": threads}, LIMITS))

@@ -8,7 +8,7 @@ import numpy as np
 from . import _core
 from ._arrays import NAMING, Given, build, column_options, numbered_ends
 from ._edge_lists import doubt_keys
-from ._errors import InputError
+from ._errors import InputError, warn
 from ._graph import Graph
 from ._options import among, as_list, limits
 from ._values import Array, cells_of, is_missing, kept_columns
@@ -41,16 +41,25 @@ def _lacks(ends: Any) -> Array:
     return np.asarray(ends.isna() if hasattr(ends, "isna") else (ends != ends) | (ends == None))  # noqa: E711
 
 
+def as_ids(labels: Iterable[Any]) -> list[str]:
+    """As a file's would be read, with "2" for 2.0."""
+    return _core.plain_ids(list(map(str, labels)), "")[0]
+
+
 def _alike(tails: Any, heads: Any) -> tuple[Any, Any]:
     """For one word, read_csv() leaves a whole column as text, and the other as numbers."""
     for ids, texts in (tails, heads), (heads, tails):
         if (
             ids.dtype.kind in "iuf"
             and all(isinstance(label, str) for label in texts)
-            and any(label.replace(".", "", 1).isdigit() for label in texts)
+            and not set(as_ids(np.unique(ids))).isdisjoint(as_ids(set(texts)))
         ):
             return tails.astype(str), heads.astype(str)
     return tails, heads
+
+
+def _has_false(values: Any) -> bool:
+    return bool(values.dtype.kind == "b" and not values.all())
 
 
 def from_rows(rows: Rows, given: Given) -> Graph:
@@ -62,14 +71,22 @@ def from_rows(rows: Rows, given: Given) -> Graph:
     sample = [["" if is_missing(cell) else str(cell) for cell in row] for row in rows.sample]
     head = _core.FrameHead(header, len(rows.levels), sample)
     options = column_options(given)
-    source, target, read = head.plan(name, options | among(given, ("directed", "unweighted")))
+    source, target, weight, read = head.plan(
+        name, options | among(given, ("directed", "unweighted"))
+    )
     ends = column(source), column(target)
     if len(empty := np.flatnonzero(_lacks(ends[0]) | _lacks(ends[1]))) > 0:
         raise InputError(
             f"{name}: row {as_list(rows.row_labels)[empty[0]]!r} lacks an end; drop it"
         )
     tails, heads, labels = numbered_ends(*_alike(*ends), name, given, as_cells=True)
-    cells = {str(place): cells_of(column(place), name) for place in read}
+    columns = {place: column(place) for place in read}
+    cells = {str(place): cells_of(values) for place, values in columns.items()}
+    if weight in columns and "zeros" not in given and _has_false(columns[weight]):  # as in an array
+        warn(
+            f"{name}: False is no edge; pass zeros='edges' if it weighs 0, or else zeros='missing'"
+        )
+        options["zeros"] = "missing"
     kept = kept_columns(rows.columns, column, name, given)
     graph = build(
         lambda texts, common: head.graph(

@@ -8,6 +8,7 @@ from typing import Any
 
 from . import _arrow, _core
 from ._errors import InputError, warn
+from ._files import input_name, is_path
 from ._foreign import is_instance
 from ._graph import Graph
 from ._options import among, limits
@@ -41,12 +42,11 @@ def _as_text(key: str, table: Any) -> str:
 
 
 def _name_and_text(key: str, table: Any) -> tuple[str, str | None]:
-    if not isinstance(table, str | bytes | os.PathLike):
+    if not is_path(table):
         return f"{key}=", _as_text(key, table)
-    if not os.path.isfile(table):
-        os.stat(table)
+    if not os.path.isfile(name := input_name(table)):
         raise InputError(f"{key}= must be a regular file")
-    return os.fsdecode(table), None
+    return name, None
 
 
 def with_scenario(

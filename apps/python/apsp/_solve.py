@@ -7,11 +7,13 @@ from . import _gpu
 from ._along import Along, skimming
 from ._cuda_result import CudaResult
 from ._errors import InputError
+from ._files import output_name
 from ._job import OPTIONS, job_with_repeats
 from ._options import SOLVING, Options, among, checked, one_of, truth
-from ._read import file_name, open_source
+from ._read import open_source
 from ._repeats import Repeats
 from ._result import Result
+from ._scenario import SCENARIO
 
 _On = Literal["cuda"]
 
@@ -112,10 +114,7 @@ def save(
 
     With `along`, it saves the tables of skims(), as x.omx, x.npz, or x.csv with a row a pair.
     """
-    name = file_name(path)
-    is_path = isinstance(graph, str | bytes | os.PathLike)
-    if is_path and os.path.exists(name) and os.path.samefile(graph, name):
-        raise InputError(f"{name} is the input; save under another name")
+    name = output_name(path, graph, *map(options.get, SCENARIO))
     remedy = "list each once, or save the result's to_pandas()"
     if along is None:
         given = checked(options, OPTIONS)

@@ -3,9 +3,8 @@
 import contextlib
 import math
 import numbers
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -25,23 +24,6 @@ def _too_large(name: str) -> InputError:
     return InputError(f"{name}: a weight is too large for 64 bits; scale the weights down")
 
 
-def _check_fractions(values: Iterable[Any], name: str) -> None:
-    """Beside negative weights, rounding could make a cycle of weight 0 a negative one."""
-    reals = [value for value in values if isinstance(value, int | float | Fraction)]
-    if not any(value < 0 for value in reals):
-        return
-    for value in reals:
-        if (
-            isinstance(value, Fraction)
-            and abs(value) < 2**63
-            and Fraction(str(float(value))) != value
-        ):
-            raise InputError(
-                f"{name}: {value!r} would be rounded, beside negative weights; "
-                "multiply them all by a common denominator"
-            )
-
-
 def _parsed(text: str, name: str) -> Decimal:
     with contextlib.suppress(ArithmeticError):
         if "_" not in text and not (number := Decimal(text)).is_snan():
@@ -53,7 +35,6 @@ def _from_objects(cells: Array, name: str) -> Array:
     for value in cells.flat:
         if not isinstance(value, numbers.Number | np.bool_) or isinstance(value, complex):
             raise InputError(f"{name}: the weight {value!r} is not a real number")
-    _check_fractions(cells.flat, name)
     whole = all(isinstance(value, numbers.Integral) for value in cells.flat)
     try:
         array = cells.astype(np.int64 if whole else np.float64)
@@ -119,7 +100,9 @@ def check_signed(weights: Array, name: str) -> None:
 
 
 def _absent(weights: Array, given: Mapping[str, Any]) -> Array:
-    absent: Array = weights == math.inf
+    absent: Array = (
+        weights == math.inf if weights.dtype.kind == "f" else np.zeros(len(weights), bool)
+    )
     if given.get("zeros") == "missing" or (weights.dtype.kind == "b" and "zeros" not in given):
         absent |= weights == 0
     if "no_path" in given:
@@ -139,7 +122,11 @@ def edge_weights(
     weights = np.asarray(found)
     if weights.shape != (count,):
         raise InputError(f"{name}: {count} edges have weights of shape {weights.shape}")
-    closed = _absent(weights, given) | np.ma.getmask(found) | (values.mask if masked else False)
+    closed = _absent(weights, given)
+    if masked:
+        closed |= values.mask
+    if isinstance(found, np.ma.MaskedArray):
+        closed |= found.mask
     unweighted = "unweighted" in given
     if not closed.any():
         check_signed(weights, name)
@@ -178,7 +165,7 @@ def _digits(cell: Any) -> str:
     return str(int(cell) if is_whole else float(cell))
 
 
-def _column(values: Any) -> Array | list[str]:
+def cells_of(values: Any) -> Array | list[str]:
     """As in a file: integers, else reals with nan where one is missing, else text."""
     is_masked = isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values)
     dtype = None if is_masked else getattr(values, "dtype", None)
@@ -193,13 +180,6 @@ def _column(values: Any) -> Array | list[str]:
     if any(map(_is_long_integer, cells)):
         return [_digits(cell) for cell in cells]
     return np.array([math.nan if cell is None else float(cell) for cell in cells])
-
-
-def cells_of(values: Any, name: str) -> Array | list[str]:
-    """A column for the library's rules to read."""
-    if getattr(values, "dtype", np.object_) == np.object_:
-        _check_fractions(values, name)
-    return _column(values)
 
 
 def kept_columns(
@@ -221,5 +201,5 @@ def kept_columns(
         text = texts[place]
         while text in columns:
             text += f"_{place + 1}"
-        columns[text] = _column(values_of(place))
+        columns[text] = cells_of(values_of(place))
     return columns

@@ -17,6 +17,7 @@ from scipy.sparse import issparse
 from scipy.sparse.csgraph import NegativeCycleError
 
 from . import _core, _errors
+from ._repeats import Repeats, distinct
 
 __all__ = [
     "NegativeCycleError",
@@ -101,11 +102,10 @@ def _solve(
     unweighted: bool,
     limit: float = math.inf,
 ) -> Any:
-    rows = None
+    rows = places = None
     if indices is not None:
         sources = _sources(indices, graph.shape[0])
-        listed = sources.ravel().tolist()
-        rows = list(dict.fromkeys(listed))
+        rows, places = distinct(sources.ravel().tolist())
     request = _core.Request(bool(directed), rows, limit, bool(predecessors))
     if isinstance(graph, np.ndarray) and not isinstance(graph, np.ma.MaskedArray):
         entries = np.ascontiguousarray(graph, np.float64)
@@ -114,10 +114,8 @@ def _solve(
         answer = _run(_core.solve_sparse, *_compressed(graph, floyd, unweighted), request)
     tables: tuple[_Array, ...] = answer if predecessors else answer[:1]
     if rows is not None:
-        if len(rows) < len(listed):
-            place_of = {source: place for place, source in enumerate(rows)}
-            tables = tuple(table[[place_of[source] for source in listed]] for table in tables)
-        tables = tuple(table.reshape(*sources.shape, graph.shape[0]) for table in tables)
+        shape = *sources.shape, graph.shape[0]
+        tables = tuple(Repeats(places).spread(table).reshape(shape) for table in tables)
     return tables if predecessors else tables[0]
 
 

@@ -53,7 +53,8 @@ struct FrameHead {
   std::vector<io::Table::Row> sample;
 };
 
-/// The columns of the ends, and those whose cells from_frame() needs.
+/// The columns of the ends, that of the weights if it is one alone, and those whose cells
+/// from_frame() needs.
 nb::tuple plan_frame(const FrameHead& head, const std::string& name, const nb::dict& given) {
   const ReadOptions options = read_options(given);
   io::ByteSource source(name);
@@ -64,7 +65,8 @@ nb::tuple plan_frame(const FrameHead& head, const std::string& name, const nb::d
   for (std::size_t c = 0; c < head.names.size(); ++c) {
     if (table.rules().reads(c)) read.push_back(c);
   }
-  return nb::make_tuple(table.chosen().source, table.chosen().target, read);
+  return nb::make_tuple(table.chosen().source, table.chosen().target, table.rules().weight_column(),
+                        read);
 }
 
 /// The labels as a file's would be read, and the warnings that it would get.
