@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(apsp VERSION 0.1.0 DESCRIPTION "All-pairs shortest paths" LANGUAGES CXX)
+project(apsp VERSION 0.2.0 DESCRIPTION "All-pairs shortest paths" LANGUAGES CXX)
 
 option(APSP_CUDA "Build the CUDA back end if nvcc is found, or REQUIRED to fail without it" ON)
 option(APSP_COMMAND "Build the command, which the tests need" ${PROJECT_IS_TOP_LEVEL})

@@ -9,7 +9,7 @@ install(DIRECTORY ${APSP_PUBLIC_HEADERS} TYPE INCLUDE)
 # The library has no dependency to find, so the exported target is the whole configuration.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/apsp)
 install(EXPORT apsp NAMESPACE apsp:: FILE apspConfig.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(apspConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(apspConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/apspConfigVersion.cmake DESTINATION ${package_folder})
 
 if(APSP_COMMAND)

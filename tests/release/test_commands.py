@@ -87,11 +87,11 @@ def fixed(value, command, key=None):
     return [fixed(item, command) for item in value] if isinstance(value, list) else value
 
 
-def outcomes(folder):
+def outcomes(folder, inputs=INPUTS, commands=COMMANDS):
     shutil.copy(HERE / "roads.csv", folder)
-    for name, text in INPUTS.items():
+    for name, text in inputs.items():
         (folder / name).write_text(text)
-    for command in COMMANDS:
+    for command in commands:
         before = set(folder.iterdir())
         arguments = [PROGRAM, *command.split(), "--json"]
         done = subprocess.run(arguments, cwd=folder, capture_output=True, text=True, timeout=120)
