@@ -20,6 +20,7 @@
 #include "kernels/cuda/batch.h"
 #include "kernels/cuda/device.h"
 #include "kernels/cuda/floyd_warshall.h"
+#include "kernels/cuda/sharing.h"
 #include "kernels/cuda/workspace.h"
 
 namespace apsp {
