@@ -42,11 +42,12 @@ SweptPart half_for(const Hierarchy<T>& hierarchy, std::span<const Vertex> positi
 template <class T>
 std::vector<Vertex> first_cells(const Hierarchy<T>& hierarchy) {
   const auto count = static_cast<Vertex>(hierarchy.cells.size() - 1);
-  std::vector<Vertex> of_line(hierarchy.trunk_end(), count);
+  std::vector<Vertex> of_line(hierarchy.trunk_end() + 1, count);  // the last is for the cells' own
   const auto depend = [&](std::size_t begin, std::size_t end, Vertex cell) {
     for (std::size_t s = hierarchy.down.first[begin]; s < hierarchy.down.first[end]; ++s) {
-      if (const Vertex tail = hierarchy.down.all[s].other; tail < of_line.size())
-        of_line[tail] = std::min(of_line[tail], cell);
+      Vertex& first =
+          of_line[std::min<std::size_t>(hierarchy.down.all[s].other, of_line.size() - 1)];
+      first = std::min(first, cell);
     }
   };
   for (Vertex cell = 0; cell < count; ++cell)

@@ -181,10 +181,12 @@ template <class T>
 std::vector<Vertex> tour_of(const Hierarchy<T>& hierarchy) {
   std::vector<Vertex> tour;
   tour.reserve(hierarchy.size());
-  std::vector<bool> visited(hierarchy.trunk_end());
+  // The last mark stands for all cells, which spares a branch that is hard to guess.
+  std::vector<std::uint8_t> visited(hierarchy.trunk_end() + 1);
+  visited.back() = 1;
   const auto visit = [&](Vertex position) {
-    if (position >= visited.size() || visited[position]) return;
-    visited[position] = true;
+    if (visited[std::min<std::size_t>(position, visited.size() - 1)] != 0) return;
+    visited[position] = 1;
     tour.push_back(position);
   };
   std::size_t next = 0;

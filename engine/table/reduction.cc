@@ -67,11 +67,11 @@ Reduction Tallies<W>::reduction(const Description& description, const Folds& fol
   const auto farthest = [&](const Tally<W>& tally) {
     return tally.count > 0 ? std::optional(distance(tally.greatest)) : std::nullopt;
   };
-  Reduction reduction{std::vector<RowFigures>(rows.size()), folds.bins, std::move(histogram),
-                      std::move(pixels)};
+  Reduction reduction{{}, folds.bins, std::move(histogram), std::move(pixels)};
+  reserve_large(reduction.rows, rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Tally<W>& tally = rows[i];
-    RowFigures& row = reduction.rows[i];
+    RowFigures& row = reduction.rows.emplace_back();
     if constexpr (std::is_integral_v<W>) {
       row.scaled_sum = tally.sum;
       row.sum = static_cast<double>(tally.sum) / scale;
