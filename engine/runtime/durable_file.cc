@@ -35,6 +35,11 @@ fs::path hidden_name(const fs::path& folder) {
 /// The only way to a file that has no name.
 fs::path path_of_descriptor(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
 
+bool link_unnamed(int descriptor, const fs::path& name) {
+  return ::linkat(AT_FDCWD, path_of_descriptor(descriptor).c_str(), AT_FDCWD, name.c_str(),
+                  AT_SYMLINK_FOLLOW) == 0;
+}
+
 }  // namespace
 
 DurableFile DurableFile::scratch(std::size_t bytes, const Control& control) {
@@ -184,19 +189,20 @@ void DurableFile::sync() {
 }
 
 const fs::path& DurableFile::name_unfinished() {
-  const fs::path self = path_of_descriptor(descriptor());
+  const int file = descriptor();
   if (hidden_.empty()) {
     const fs::path name = hidden_name(folder_);
-    if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-      fail(errno);
-    }
+    if (!link_unnamed(file, name)) fail(errno);
     hidden_ = name;
   }
   return hidden_;
 }
 
 void DurableFile::keep_as(const fs::path& name) {
-  if (::rename(name_unfinished().c_str(), name.c_str()) != 0) fail(errno);
+  // A link leaves nothing if the process is killed, but only a rename can replace a file.
+  const int file = descriptor();
+  const bool is_linked = hidden_.empty() && link_unnamed(file, name);
+  if (!is_linked && ::rename(name_unfinished().c_str(), name.c_str()) != 0) fail(errno);
   hidden_ = name;
   kept_ = true;
 }
@@ -220,7 +226,7 @@ void DurableFile::commit() {
   if (struct stat old{}; ::stat(target_.c_str(), &old) == 0) ::fchmod(file, old.st_mode & 0777);
   sync();
   try {
-    keep_as(target_);  // a link cannot replace a file, so it takes a rename as well
+    keep_as(target_);
   } catch (const Error& error) {
     const fs::path kept = rescue();
     if (kept.empty()) throw;
