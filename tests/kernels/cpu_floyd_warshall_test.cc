@@ -69,11 +69,12 @@ TYPED_TEST(CpuFloydWarshall, TouchesNothingPastTheLastEntry) {
   constexpr size_t kBytes = 1 << 16;  // whole pages everywhere
   void* const pages =
       mmap(nullptr, 2 * kBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  ASSERT_EQ(mprotect(static_cast<char*>(pages) + kBytes, kBytes, PROT_NONE), 0);
+  char* const end = static_cast<char*>(pages) + kBytes;
+  ASSERT_EQ(mprotect(end, kBytes, PROT_NONE), 0);
   for (const size_t n : {5, 67}) {
     auto input = sparse_graph<TypeParam>(n, 0);
     auto expected = textbook_distances(input);
-    TypeParam* const entries = static_cast<TypeParam*>(pages) + kBytes / sizeof(TypeParam) - n * n;
+    TypeParam* const entries = reinterpret_cast<TypeParam*>(end) - n * n;
     for_each_simd_target([&] {
       std::copy_n(input.view().data, n * n, entries);
       floyd_warshall<TypeParam>({entries, n, n, n}, 1);
