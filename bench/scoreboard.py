@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs every benchmark, and prints the tables of docs/performance.md.
+"""Runs every benchmark, and prints its figures and targets. docs/performance.md quotes a few.
 
 Each benchmark checks its answers. Those for the GPU run only where there is one. The exit status is
 1 if a target is missed, and 2 if an answer is wrong or a benchmark cannot run.
