@@ -20,6 +20,9 @@ namespace {
 
 constexpr double kBan = kNoPath<double>;
 
+/// Penalties are kept as doubles, which hold every whole number up to this.
+constexpr std::int64_t kMostPenalty = std::int64_t{1} << 53;
+
 /// Empty if it is missing.
 template <class T>
 std::string link_id_text(const T& id) {
@@ -63,7 +66,13 @@ class TurnReader {
  private:
   double read_penalty(double if_missing) {
     if (!penalty_ || table_.is_missing(*penalty_)) return if_missing;
-    const auto penalty = number_as<double>(records_.number(*penalty_, "penalty"));
+    const Number written = records_.number(*penalty_, "penalty");
+    if (const auto* whole = std::get_if<std::int64_t>(&written); whole && *whole > kMostPenalty) {
+      records_.fail(fmt::format(
+          "the penalty {} is past 2^53, and would be rounded; to ban the turn, write inf",
+          quote(records_.cell(*penalty_))));
+    }
+    const auto penalty = number_as<double>(written);
     if (penalty >= 0) return penalty;
     records_.fail(fmt::format("the penalty {} is negative; to ban the turn, write inf",
                               quote(records_.cell(*penalty_))));

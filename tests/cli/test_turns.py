@@ -245,6 +245,13 @@ def test_a_path_may_pass_a_vertex_twice(apsp, block):
     }
 
 
+def test_a_penalty_is_exact_or_refused(apsp, block):
+    write("left.csv", "", [(*"abc", "inf"), (*"abx", 2**53)])
+    assert apsp.json("path", *block, "a", "c")["distance"] == 2**53 + 5
+    write("left.csv", "", [(*"abc", "inf"), (*"abx", 2**53 + 1)])
+    assert "past 2^53" in apsp.error("path", *block, "a", "c")
+
+
 def test_verify_knows_turns(apsp, block):
     apsp("block.csv", "--out", "free.bin")
     found = apsp.json("verify", block[0], "free.bin", *block[1:], status=1)

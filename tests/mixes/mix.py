@@ -137,6 +137,8 @@ class Mix:
             return weight < 0 and (len(cycle) == 1 or not network.zones & set(cycle))
         if "needs integer weights" in message:
             return self.type[0] == "i" and not (self.graph.is_exact and network.scale == 1)
+        if "past 2^53, and would be rounded" in message:
+            return any((penalty or 0) > 2**53 for penalty in network.turns.values())
         if "too small for f32" in message:
             return any(0 < abs(edge.weight) < 2**-126 for edge in network.edges)
         if "betweenness is undefined" in message:
@@ -153,7 +155,7 @@ class Mix:
         if narrow is None or narrow[1] != self.type and narrow[1] not in ("i64", "f64"):
             return False
         ceiling = {"i32": 2**31 - 1, "i64": 2**63 - 1, "f32": 3.39e38, "f64": 1.79e308}[narrow[1]]
-        if command in ("solve", "stats", "heatmap") and network.depth == 0:
+        if command in ("solve", "stats", "heatmap") and network.potentials and network.depth == 0:
             longest = max(self.solved.entries.values(), default=0)
         else:  # These may need distances that the table lacks.
             longest = 2 * sum(abs(length) for *_, length in network.each_arc())
