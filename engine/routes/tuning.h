@@ -1,5 +1,5 @@
 // The tuning constants of counting paths. Times are seconds on a fast AVX-512 core, or on an H200.
-// What matters is their ratios, which `bench/planner --explain` puts to the test.
+// What matters is their ratios, which `bench/planner.py --explain` puts to the test.
 #pragma once
 
 #include <cstddef>

@@ -142,7 +142,7 @@ void DurableFile::bypass_cache(bool bypass) {
 void DurableFile::move(bool writes, std::optional<std::size_t> offset, Bytes rows) {
   // Small enough to stop within a second on a slow disk.
   constexpr std::size_t kCallBytes = 16 << 20;
-  // Going round the cache saves a copy, but waits for the disk (bench/save_result).
+  // Going round the cache saves a copy, but waits for the disk.
   constexpr std::size_t kLeastDirectBytes = 1 << 20;
   if (rows.pitch == rows.columns) rows = one_row(rows.data, rows.rows * rows.columns);
   const std::size_t total = rows.rows * rows.columns;
