@@ -71,16 +71,10 @@ Diameter diameter(RowSource& rows, bool center) {
 
 Diameter planned_diameter(const Graph& graph, bool center, const Options& options,
                           const PlanRequest& asked, Account& account) {
-  if (!suits_bounds(graph, options)) {
-    Solver rows = make_solver(graph, options, asked);
-    Diameter found = diameter(rows, center);
-    account = {rows.description(), rows.timings()};
-    return found;
-  }
-  Pruning pruning(graph, options, asked);
-  Diameter found = pruned_diameter(pruning, center);
-  account = {pruning.problem().description, pruning.timings()};
-  return found;
+  return by_bounds_or_rows(
+      graph, options, asked, account,
+      [&](Pruning& pruning) { return pruned_diameter(pruning, center); },
+      [&](RowSource& rows) { return diameter(rows, center); });
 }
 
 Diameter diameter(const Graph& graph, const Options& options, bool center) {

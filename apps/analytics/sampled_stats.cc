@@ -94,19 +94,14 @@ Stats sampled_stats(RowSource& rows, const Sampling& how) {
 
 Stats planned_sampled_stats(const Graph& graph, const Sampling& how, const Options& options,
                             const PlanRequest& asked, Account& account) {
-  if (!suits_bounds(graph, options)) {
-    Solver rows = make_solver(graph, options, asked);
-    Stats found = sampled_stats(rows, how);
-    account = {rows.description(), rows.timings()};
-    return found;
-  }
-  Pruning pruning(graph, options, asked);
-  const Description& table = pruning.problem().description;
-  std::vector<Vertex> drawn = drawn_vertices(table, how);
-  const Diameter extremes = pruned_diameter(pruning, false);
-  Stats found = estimated_stats(table, pruning.solve(std::move(drawn)), extremes);
-  account = {table, pruning.timings()};
-  return found;
+  const auto by_bounds = [&](Pruning& pruning) {
+    const Description& table = pruning.problem().description;
+    std::vector<Vertex> drawn = drawn_vertices(table, how);
+    const Diameter extremes = pruned_diameter(pruning, false);
+    return estimated_stats(table, pruning.solve(std::move(drawn)), extremes);
+  };
+  return by_bounds_or_rows(graph, options, asked, account, by_bounds,
+                           [&](RowSource& rows) { return sampled_stats(rows, how); });
 }
 
 Stats sampled_stats(const Graph& graph, const Sampling& how, const Options& options) {
